@@ -1,0 +1,98 @@
+#include "base/number.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The program that embeds us may have set a locale with decimal commas. glibc and musl hand out
+ * the "C" locale without allocating, so borrowing it for each number is cheap. */
+static locale_t enter_c_locale(void) {
+    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+static void leave_c_locale(locale_t previous) {
+    locale_t borrowed = uselocale(previous);
+    if (borrowed != previous) {
+        freelocale(borrowed);
+    }
+}
+
+const char *wt_number_prefix(const char *text, double *value) {
+    /* strtod alone would also take spaces, hexadecimal, "inf" and "nan". */
+    size_t decimal_length = strspn(text, "+-.0123456789eE");
+    if (decimal_length == 0) {
+        return NULL;
+    }
+    char *end = NULL;
+    locale_t previous = enter_c_locale();
+    *value = strtod(text, &end);
+    leave_c_locale(previous);
+    return end > text && end <= text + decimal_length && isfinite(*value) ? end : NULL;
+}
+
+bool wt_number_parse(const char *text, double *value) {
+    const char *end = wt_number_prefix(text, value);
+    return end && !*end;
+}
+
+bool wt_check_whole(const char *name, double value, double least, double most,
+                    wattle_error *error) {
+    if (value >= least && value <= most && value == floor(value)) {
+        return true;
+    }
+    wt_error_set(error, WATTLE_BAD_INPUT, "%s is %s, which is %s", name,
+                 wt_number_text(value, 15).text,
+                 value > most    ? "too large"
+                 : value < 0     ? "negative"
+                 : value < least ? "too small"
+                                 : "not a whole number");
+    return wt_remedy(error, "give a whole number from %.0f to %.0f", least, most);
+}
+
+static wt_short_text print(const char *format, int precision, double value) {
+    wt_short_text result;
+    locale_t previous = enter_c_locale();
+    snprintf(result.text, sizeof result.text, format, precision, value);
+    leave_c_locale(previous);
+    return result;
+}
+
+wt_short_text wt_number_text(double value, int digits) {
+    return print("%.*g", digits, value);
+}
+
+static wt_short_text with_thousands(double whole) {
+    wt_short_text plain = print("%.*f", 0, whole);
+    wt_short_text result = {""};
+    size_t length = strlen(plain.text);
+    for (size_t from = 0, to = 0; from < length; from++) {
+        result.text[to++] = plain.text[from];
+        if (plain.text[from] != '-' && from + 1 < length && (length - from) % 3 == 1) {
+            result.text[to++] = ',';
+        }
+    }
+    return result;
+}
+
+wt_short_text wt_rounded(double value) {
+    if (!isfinite(value) || value == 0) {
+        return value == 0 ? (wt_short_text){"0"} : (wt_short_text){"-"};
+    }
+    wt_short_text scientific = print("%.*e", 2, value);
+    long exponent = strtol(strchr(scientific.text, 'e') + 1, NULL, 10);
+    if (exponent < -5 || exponent > 14 || !wt_number_parse(scientific.text, &value)) {
+        return scientific;
+    }
+    return exponent > 2 ? with_thousands(value) : print("%.*f", (int)(2 - exponent), value);
+}
+
+wt_short_text wt_percent(double fraction) {
+    if (!isfinite(fraction)) {
+        return (wt_short_text){"-"};
+    }
+    double percent = 100 * fraction;
+    return fabs(percent) > 1e9 ? print("%.*e%%", 1, percent)
+                               : print("%.*f%%", fabs(percent) < 9.95, percent);
+}

@@ -1,0 +1,109 @@
+#include "base/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool cannot_write(const char *path, wattle_error *error) {
+    return wt_fail(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+static bool write_and_flush(FILE *stream, const char *path, wt_writer *write, const void *subject,
+                            wattle_error *error) {
+    if (!write(subject, stream, error)) {
+        return false;
+    }
+    return (fflush(stream) == 0 && !ferror(stream)) || cannot_write(path, error);
+}
+
+static bool save_in_place(const char *path, wt_writer *write, const void *subject,
+                          wattle_error *error) {
+    FILE *stream = fopen(path, "ae");
+    if (!stream) {
+        return cannot_write(path, error);
+    }
+    bool ok = write_and_flush(stream, path, write, subject, error);
+    fclose(stream);
+    return ok;
+}
+
+/* Unlike mkstemp's, this file gets the mode that the umask gives any new file. */
+static FILE *create_beside(const char *target, char *name, size_t size) {
+    for (int attempt = 0; attempt < 100; attempt++) {
+        snprintf(name, size, "%s.%ld-%d.tmp", target, (long)getpid(), attempt);
+        FILE *stream = fopen(name, "wxe");
+        if (stream || errno != EEXIST) {
+            return stream;
+        }
+    }
+    return NULL;
+}
+
+static bool save_by_rename(const char *path, const struct stat *old, wt_writer *write,
+                           const void *subject, wattle_error *error) {
+    char resolved[PATH_MAX];
+    const char *target = realpath(path, resolved) ? resolved : path; /* a link stays a link */
+    char temporary[PATH_MAX + 64];
+    FILE *stream = create_beside(target, temporary, sizeof temporary);
+    if (!stream) {
+        return cannot_write(path, error);
+    }
+    if (old) {
+        (void)fchmod(fileno(stream), old->st_mode & 0777); /* some file systems have no modes */
+    }
+    bool ok = write_and_flush(stream, path, write, subject, error) &&
+              (fsync(fileno(stream)) == 0 || errno == EINVAL || cannot_write(path, error));
+    ok = (fclose(stream) == 0 || (ok && cannot_write(path, error))) && ok;
+    ok = ok && (rename(temporary, target) == 0 || cannot_write(path, error));
+    if (!ok) {
+        unlink(temporary);
+    }
+    return ok;
+}
+
+/* /dev/stdout and /dev/fd/N may lead to a regular file that the shell holds open. */
+static bool is_stream(const char *path, const struct stat *info) {
+    return !S_ISREG(info->st_mode) || strncmp(path, "/dev/std", 8) == 0 ||
+           strncmp(path, "/dev/fd/", 8) == 0;
+}
+
+bool wt_output_save(const char *path, wt_writer *write, const void *subject, wattle_error *error) {
+    if (strcmp(path, "-") == 0) {
+        return write_and_flush(stdout, "standard output", write, subject, error);
+    }
+    struct stat info;
+    if (stat(path, &info) != 0) {
+        return save_by_rename(path, NULL, write, subject, error);
+    }
+    if (access(path, W_OK) != 0) {
+        return cannot_write(path, error);
+    }
+    return is_stream(path, &info) ? save_in_place(path, write, subject, error)
+                                  : save_by_rename(path, &info, write, subject, error);
+}
+
+bool wt_output_check(const char *path, wattle_error *error) {
+    if (strcmp(path, "-") == 0) {
+        return true;
+    }
+    struct stat info;
+    if (stat(path, &info) == 0) {
+        errno = EISDIR;
+        if (S_ISDIR(info.st_mode) || access(path, W_OK) != 0) {
+            return cannot_write(path, error);
+        }
+        if (is_stream(path, &info)) {
+            return true;
+        }
+    } else if (errno != ENOENT || !*path) {
+        return cannot_write(path, error);
+    }
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    return access(dirname(folder), W_OK | X_OK) == 0 || cannot_write(path, error);
+}

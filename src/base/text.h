@@ -1,0 +1,36 @@
+/* Building and inspecting UTF-8 text. */
+#ifndef WT_BASE_TEXT_H
+#define WT_BASE_TEXT_H
+
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdio.h>
+
+/* A growing string; start from {0}. Running out of memory sets `failed` and makes later calls do
+ * nothing, so a builder checks once, at the end. `data` is NUL-terminated once it is not NULL. */
+typedef struct {
+    char *data;
+    size_t length, capacity;
+    bool failed;
+} wt_text;
+
+void wt_text_append(wt_text *text, const char *bytes, size_t length);
+void wt_text_printf(wt_text *text, const char *format, ...) WT_PRINTF(2, 3);
+void wt_text_vprintf(wt_text *text, const char *format, va_list args) WT_PRINTF(2, 0);
+/* The contents, "" when there are none. */
+const char *wt_text_string(const wt_text *text);
+void wt_text_free(wt_text *text);
+
+/* Bytes in the valid UTF-8 character that `text` starts with; 0 if it is not one, or is NUL. */
+size_t wt_utf8_length(const char *text);
+/* Characters, which is the width on a terminal for all but wide scripts. */
+size_t wt_utf8_width(const char *text);
+/* Writes text that may come from a user. Control characters and invalid bytes become '?', so
+ * that a name cannot drive the terminal. Newlines are kept only if asked. */
+void wt_write_safely(FILE *stream, const char *text, bool keep_newlines);
+/* "s" unless count is 1. */
+const char *wt_plural(size_t count);
+
+#endif
