@@ -1,0 +1,183 @@
+#include "table/column.h"
+
+#include "base/array.h"
+#include "base/nearest.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+enum { LONGEST_HEADER = 128 };
+
+/* "Energy (kJ)" is the stem "energy" in thousands of joules. */
+typedef struct {
+    char stem[LONGEST_HEADER];
+    bool has_unit;
+    wt_unit unit;
+    double scale;
+} header;
+
+static const struct {
+    const char *theirs, *ours;
+} synonyms[] = {
+    {"powerdraw", "power"}, {"powerlimit", "powercap"}, {"frequency", "freq"},
+    {"clock", "freq"},      {"duration", "time"},       {"elapsed", "time"},
+    {"batchsize", "batch"}, {"seqlen", "tokens"},       {"sequencelength", "tokens"},
+    {"dtype", "precision"}, {"idlepower", "idle"},
+};
+
+static header parse_header(const char *name) {
+    header result = {.unit = WT_PLAIN, .scale = 1};
+    char text[LONGEST_HEADER];
+    size_t length = strnlen(name, sizeof text - 1);
+    memcpy(text, name, length);
+    while (length > 0 && strchr(" )].", text[length - 1])) {
+        length--;
+    }
+    text[length] = '\0';
+
+    size_t unit_start = length;
+    while (unit_start > 0 && !strchr(" _-./([", text[unit_start - 1])) {
+        unit_start--;
+    }
+    /* In "time_min" and "tokens/s" the last word is not the unit. */
+    bool bracketed = unit_start > 0 && strchr("([", text[unit_start - 1]);
+    bool other_meaning = unit_start > 0 && !bracketed &&
+                         (text[unit_start - 1] == '/' || wt_same_name(text + unit_start, "min"));
+    result.has_unit = unit_start > 0 && !other_meaning &&
+                      wt_unit_lookup(text + unit_start, &result.unit, &result.scale);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < (result.has_unit ? unit_start : length); i++) {
+        if (!strchr(" _-.([#", text[i])) {
+            result.stem[kept++] = (char)tolower((unsigned char)text[i]);
+        }
+    }
+    return result;
+}
+
+static bool is_synonym(const header *theirs, const header *ours) {
+    for (size_t i = 0; i < WT_COUNT(synonyms); i++) {
+        if (strcmp(theirs->stem, synonyms[i].theirs) == 0) {
+            return strcmp(ours->stem, synonyms[i].ours) == 0;
+        }
+    }
+    return false;
+}
+
+/* 0 for no match. Our own spelling beats another unit, which beats a synonym, which beats a
+ * header that leaves its unit out. */
+static int match_quality(const char *name, const header *theirs, const char *wanted,
+                         const header *ours) {
+    if (strcmp(name, wanted) == 0) {
+        return 5;
+    }
+    bool same_stem = strcmp(theirs->stem, ours->stem) == 0;
+    if (!same_stem && !is_synonym(theirs, ours)) {
+        return 0;
+    }
+    if (theirs->unit == ours->unit) {
+        return same_stem ? 4 : 3;
+    }
+    return theirs->has_unit ? 0 : 1 + same_stem;
+}
+
+bool wt_column_find(const wattle_table *table, const char *name, wt_column *column,
+                    wattle_error *error) {
+    header ours = parse_header(name);
+    *column = (wt_column){table, WT_NO_COLUMN, ours.unit, 1};
+    int best = 0;
+    const char *rival = NULL;
+    for (size_t i = 0; i < wattle_table_columns(table); i++) {
+        const char *candidate = wattle_table_column_name(table, i);
+        header theirs = parse_header(candidate);
+        int quality = match_quality(candidate, &theirs, name, &ours);
+        if (quality > best) {
+            best = quality;
+            rival = NULL;
+            column->index = i;
+            column->scale = theirs.unit == ours.unit ? theirs.scale : NAN;
+        } else if (quality == best && quality > 0) {
+            rival = candidate;
+        }
+    }
+    if (rival) {
+        wt_error_set(error, WATTLE_BAD_INPUT, "%s: both \"%s\" and \"%s\" could be the column %s",
+                     wt_table_name(table), wattle_table_column_name(table, column->index), rival,
+                     name);
+        return wt_remedy(error, "rename the one you mean to %s", name);
+    }
+    return true;
+}
+
+bool wt_column_require(const wattle_table *table, const char *name, wt_column *column,
+                       wattle_error *error) {
+    if (!wt_column_find(table, name, column, error)) {
+        return false;
+    }
+    if (column->index != WT_NO_COLUMN) {
+        return true;
+    }
+    wt_nearest nearest = {.typed = name};
+    wt_text all = {0};
+    for (size_t i = 0; i < wattle_table_columns(table); i++) {
+        wt_nearest_offer(&nearest, wattle_table_column_name(table, i));
+        wt_text_printf(&all, "%s%s", i ? ", " : "", wattle_table_column_name(table, i));
+    }
+    wt_error_set(error, WATTLE_BAD_INPUT, "%s: there is no column \"%.200s\"", wt_table_name(table),
+                 name);
+    if (nearest.best) {
+        wt_error_set_remedy(error, "the nearest is \"%s\"", nearest.best);
+    } else {
+        wt_error_set_remedy(error, "its columns are %s", wt_text_string(&all));
+    }
+    wt_text_free(&all);
+    return false;
+}
+
+const char *wt_column_text(const wt_column *column, size_t row) {
+    const char *text = wattle_table_text(column->table, row, column->index);
+    return wt_is_missing(text) ? NULL : text;
+}
+
+static void explain_bad_number(const wt_column *column, const char *text, wattle_error *error) {
+    const char *name = wattle_table_column_name(column->table, column->index);
+    double value = 0;
+    if (wt_quantity_parse(text, column->unit, 1, &value) && isnan(column->scale)) {
+        wt_error_set(error, WATTLE_BAD_INPUT, "%s is %.60s, in no stated unit", name, text);
+        wt_error_set_remedy(error, "put the unit in the header, as in %s_%s", name,
+                            wt_unit_suffix(column->unit));
+    } else if (column->table->source && strchr(text, ',') &&
+               strspn(text, "+-.,0123456789") == strlen(text)) {
+        wt_error_set(error, WATTLE_BAD_INPUT,
+                     "%s is \"%.60s\", and the file does not show whether a comma marks decimals "
+                     "or thousands",
+                     name, text);
+        wt_error_set_remedy(error, "fix the cell, or pass --decimal comma or --decimal point");
+    } else {
+        wt_error_set(error, WATTLE_BAD_INPUT, "%s is \"%.60s\", which is not a %snumber", name,
+                     text, isdigit((unsigned char)text[0]) ? "usable " : "");
+        wt_error_set_remedy(error, "give a plain number, such as 8 or 0.25");
+    }
+}
+
+bool wt_column_number(const wt_column *column, size_t row, double *value, wattle_error *error) {
+    const char *text = wt_column_text(column, row);
+    *value = NAN;
+    if (!text || wt_quantity_parse(text, column->unit, column->scale, value)) {
+        return true;
+    }
+    explain_bad_number(column, text, error);
+    return wt_table_at(column->table, row, error);
+}
+
+bool wattle_table_number(const wattle_table *table, size_t row, const char *name, double *value,
+                         wattle_error *error) {
+    wt_column column;
+    if (!wt_column_find(table, name, &column, error) ||
+        !wt_column_number(&column, row, value, error)) {
+        return false;
+    }
+    *value /= parse_header(name).scale;
+    return true;
+}

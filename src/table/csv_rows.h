@@ -1,0 +1,23 @@
+/* Splitting CSV text into rows of cells, with the line that each starts on. */
+#ifndef WT_TABLE_CSV_ROWS_H
+#define WT_TABLE_CSV_ROWS_H
+
+#include "base/text.h"
+
+typedef struct {
+    const char *cells; /* `count` NUL-terminated strings, one after another */
+    size_t count;
+    size_t filled; /* cells that are not empty */
+    size_t extent; /* cells up to the last of those */
+    size_t line;
+} wt_csv_row;
+
+/* Returns false to stop. */
+typedef bool wt_csv_visitor(const wt_csv_row *row, void *context);
+
+/* Visits each row that is not blank. False if the visitor stopped, which leaves `error` alone, or
+ * if the quoting is broken. */
+bool wt_csv_rows(const char *name, const char *text, char separator, wt_csv_visitor *visit,
+                 void *context, wattle_error *error);
+
+#endif
