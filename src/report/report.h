@@ -1,0 +1,62 @@
+/* Building a report. A verb says what it found in three ways: blocks for people, keys for JSON and
+ * rows for CSV. It never decides how any of them is laid out.
+ *
+ * Running out of memory is remembered, not returned: wt_report_finish reports it once. */
+#ifndef WT_REPORT_REPORT_H
+#define WT_REPORT_REPORT_H
+
+#include "table/json.h"
+
+#include <wattle/report.h>
+
+typedef enum {
+    WT_BLOCK_ANSWER,   /* the finding, in a sentence */
+    WT_BLOCK_SENTENCE, /* continues the paragraph above it, on a new line */
+    WT_BLOCK_HEADING,
+    WT_BLOCK_NOTE,     /* starts a paragraph */
+    WT_BLOCK_VERBATIM, /* lines to copy, such as a command: never wrapped */
+    WT_BLOCK_GRID      /* a table for people */
+} wt_block_kind;
+
+typedef struct {
+    wt_block_kind kind;
+    wt_text text;      /* for a grid, its cells in reading order, each ending in a NUL */
+    size_t columns;    /* of a grid, whose first row is its header */
+    size_t cell_count; /* likewise */
+} wt_block;
+
+struct wattle_report {
+    wt_block *blocks;
+    size_t block_count, block_capacity;
+    wt_keys warnings;
+    json_t *document;     /* the JSON, but for "format", the rows and "warnings" */
+    wattle_table *rows;   /* the CSV; verbs fill it directly, or replace it */
+    const char *rows_key; /* a literal; if set, the JSON starts with the rows under this key */
+    json_t *row_extras;   /* NULL, or for each row an object of keys that only the JSON has */
+    bool failed;
+};
+
+wattle_report *wt_report_new(wattle_error *error);
+/* Returns the report if `ok` and nothing was lost; otherwise frees it and returns NULL. */
+wattle_report *wt_report_finish(wattle_report *report, bool ok, wattle_error *error);
+
+void wt_report_say(wattle_report *report, wt_block_kind kind, const char *format, ...)
+    WT_PRINTF(3, 4);
+/* Starts a grid; `headers` are separated by '|'. */
+void wt_report_grid(wattle_report *report, const char *headers);
+/* Starts a grid whose headers are its first `columns` cells. */
+void wt_report_bare_grid(wattle_report *report, size_t columns);
+/* Adds the next cell, in reading order, to the grid just started. */
+void wt_report_cell(wattle_report *report, const char *format, ...) WT_PRINTF(2, 3);
+/* The same warning twice is kept once. */
+void wt_report_warn(wattle_report *report, const char *format, ...) WT_PRINTF(2, 3);
+
+/* These take over `value`, which may be the NULL of a failed constructor, and return it. */
+json_t *wt_report_set(wattle_report *report, json_t *object, const char *key, json_t *value);
+json_t *wt_report_push(wattle_report *report, json_t *array, json_t *value);
+
+/* The writers. False when out of memory. */
+bool wt_report_write_text(const wattle_report *report, FILE *stream);
+bool wt_report_write_json(const wattle_report *report, FILE *stream);
+
+#endif
