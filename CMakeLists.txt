@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.16)
+
+file(STRINGS include/wattle/version.h version_line REGEX "define WATTLE_VERSION \"")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(wattle VERSION ${version} LANGUAGES C)
+
+option(WATTLE_TESTS "Build the tests, which need cmocka and Python" OFF)
+option(WATTLE_WERROR "Treat warnings as errors" OFF)
+set(WATTLE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE)
+# No fused multiply-add, so that a fit gives the same profile on every processor.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    -ffp-contract=off -fno-math-errno)
+if(WATTLE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(WATTLE_SANITIZE)
+  add_compile_options(-fsanitize=${WATTLE_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${WATTLE_SANITIZE})
+endif()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+
+# Every C file in the named folders of src/.
+function(wattle_sources variable)
+  list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.c" OUTPUT_VARIABLE patterns)
+  file(GLOB files CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+wattle_sources(meter_sources base meter)
+add_library(wattle-meter STATIC ${meter_sources})
+target_include_directories(wattle-meter PUBLIC include PRIVATE src)
+target_link_libraries(wattle-meter PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
+
+wattle_sources(library_sources table report stats run workload gpu predict)
+add_library(wattle STATIC ${library_sources})
+target_include_directories(wattle PRIVATE src)
+target_link_libraries(wattle PUBLIC wattle-meter dep::gsl dep::gslcblas dep::jansson dep::yajl
+                                    dep::csv dep::z)
+
+wattle_sources(cli_sources cli)
+add_executable(wattle-cli ${cli_sources})
+set_target_properties(wattle-cli PROPERTIES OUTPUT_NAME wattle)
+target_include_directories(wattle-cli PRIVATE src)
+target_link_libraries(wattle-cli PRIVATE wattle)
+
+install(TARGETS wattle-cli wattle wattle-meter)
+install(DIRECTORY include/wattle TYPE INCLUDE)
+
+if(WATTLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

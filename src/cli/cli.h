@@ -1,0 +1,76 @@
+/* What the commands share. Each command is one file that defines a cli_command: parse, call the
+ * library, print. */
+#ifndef WT_CLI_CLI_H
+#define WT_CLI_CLI_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <wattle/report.h>
+
+typedef struct {
+    const char *name;  /* without its dashes; NULL ends a list */
+    const char *value; /* what the help calls its value; NULL if it takes none */
+    const char *help;
+    bool repeats;
+} cli_option;
+
+/* clang-format off */
+#define CLI_OUTPUT_OPTIONS                                                                         \
+    {"json", "FILE", "write the result as JSON; - is stdout, in place of the text", false},        \
+    {"csv", "FILE", "write the result as CSV; - is stdout, in place of the text", false}
+#define CLI_DECIMAL_OPTION                                                                         \
+    {"decimal", "MARK", "point or comma, where a table's numbers leave doubt (1,234)", false}
+/* clang-format on */
+
+typedef struct {
+    const char *name;
+    const char *value; /* "" for an option that takes none */
+} cli_flag;
+
+typedef struct {
+    const struct cli_command *command;
+    cli_flag *flags;
+    size_t flag_count;
+    char **operands; /* ends with NULL */
+    size_t operand_count;
+} cli_args;
+
+typedef struct cli_command {
+    const char *name;
+    const char *summary;     /* one line, for the list of commands */
+    const char *usage;       /* lines, each without "wattle " */
+    const char *description; /* wrapped by hand at 80 columns */
+    const cli_option *options;
+    const char *examples;
+    size_t least_operands, most_operands;
+    const char *operand; /* what a missing one is called: "a table" */
+    bool takes_command;  /* its first operand ends the options */
+    /* Returns the exit status. If it has filled `error`, that is printed. */
+    int (*run)(const cli_args *args, wattle_error *error);
+} cli_command;
+
+/* args.c. `argv` starts after the command's name. The caller frees `args` either way. */
+bool cli_parse(const cli_command *command, int argc, char **argv, cli_args *args,
+               wattle_error *error);
+void cli_args_free(cli_args *args);
+/* The value of the nth use of an option, from 0; NULL if there was none. */
+const char *cli_nth(const cli_args *args, const char *name, size_t n);
+const char *cli_value(const cli_args *args, const char *name);
+
+/* help.c */
+void cli_print_help(const cli_command *command, FILE *stream);
+
+/* io.c */
+void cli_print_error(const wattle_error *error);
+/* Reads a table under --decimal. */
+wattle_table *cli_read_table(const cli_args *args, const char *path, wattle_error *error);
+/* Refuses output files that cannot be written, before any work is done. */
+bool cli_check_outputs(const cli_args *args, wattle_error *error);
+/* Writes the text to `text_stream` unless stdout has replaced it, the warnings to stderr, and the
+ * files that were asked for. Frees the report, which may be the NULL of a failed verb. Returns the
+ * exit status. */
+int cli_deliver(const cli_args *args, wattle_report *report, FILE *text_stream,
+                wattle_error *error);
+
+#endif

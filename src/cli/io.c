@@ -1,0 +1,90 @@
+#include "cli/cli.h"
+
+#include "base/array.h"
+#include "base/nearest.h"
+#include "base/output.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static const struct {
+    const char *option;
+    wattle_format format;
+} outputs[] = {{"json", WATTLE_FORMAT_JSON}, {"csv", WATTLE_FORMAT_CSV}};
+
+static void print_line(const char *prefix, const char *text, bool keep_newlines) {
+    fputs(prefix, stderr);
+    wt_write_safely(stderr, text, keep_newlines);
+    fputc('\n', stderr);
+}
+
+void cli_print_error(const wattle_error *error) {
+    print_line("wattle: ", error->message, false);
+    if (error->remedy[0]) {
+        print_line("  ", error->remedy, true);
+    }
+}
+
+wattle_table *cli_read_table(const cli_args *args, const char *path, wattle_error *error) {
+    static const char *const names[] = {"point", "comma"};
+    static const wattle_decimal marks[] = {WATTLE_DECIMAL_POINT, WATTLE_DECIMAL_COMMA};
+    const char *mark = cli_value(args, "decimal");
+    size_t index = 0;
+    if (mark && !wt_choose("decimal mark", mark, names, WT_COUNT(names), &index, error)) {
+        return NULL;
+    }
+    return wattle_table_read(path, mark ? marks[index] : WATTLE_DECIMAL_DETECT, error);
+}
+
+bool cli_check_outputs(const cli_args *args, wattle_error *error) {
+    for (size_t i = 0; i < WT_COUNT(outputs); i++) {
+        const char *path = cli_value(args, outputs[i].option);
+        if (path && !wt_output_check(path, error)) {
+            return false;
+        }
+        for (size_t j = 0; path && j < i; j++) {
+            const char *other = cli_value(args, outputs[j].option);
+            if (other && strcmp(path, other) == 0) {
+                wt_error_set(error, WATTLE_BAD_INPUT, "--%s and --%s both write to %s",
+                             outputs[j].option, outputs[i].option, path);
+                return wt_remedy(error, "give each its own file");
+            }
+        }
+    }
+    return true;
+}
+
+static bool replaces_text(const cli_args *args) {
+    for (size_t i = 0; i < WT_COUNT(outputs); i++) {
+        const char *path = cli_value(args, outputs[i].option);
+        if (path && strcmp(path, "-") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int cli_deliver(const cli_args *args, wattle_report *report, FILE *text_stream,
+                wattle_error *error) {
+    if (!report) {
+        return (int)error->status;
+    }
+    bool ok = true;
+    if (!replaces_text(args)) {
+        ok = text_stream == stdout
+                 ? wattle_report_save(report, WATTLE_FORMAT_TEXT, "-", error)
+                 : wattle_report_write(report, WATTLE_FORMAT_TEXT, text_stream, error);
+    }
+    /* One file that fails does not cost the user the others. */
+    for (size_t i = 0; i < WT_COUNT(outputs); i++) {
+        const char *path = cli_value(args, outputs[i].option);
+        if (path && !wattle_report_save(report, outputs[i].format, path, ok ? error : NULL)) {
+            ok = false;
+        }
+    }
+    for (size_t i = 0; i < wattle_report_warning_count(report); i++) {
+        print_line("wattle: warning: ", wattle_report_warning(report, i), false);
+    }
+    wattle_report_free(report);
+    return ok ? 0 : (int)error->status;
+}
