@@ -1,0 +1,40 @@
+/* Kernel lists: JSON arrays of [parameters, tags], described in docs/formats.md. */
+#ifndef WT_WORKLOAD_LIST_H
+#define WT_WORKLOAD_LIST_H
+
+#include "workload/kernel.h"
+
+/* Fills an empty workload, which the caller frees either way. */
+bool wt_list_read(const char *path, wt_workload *workload, wattle_error *error);
+
+/* The rest is shared by the three steps of reading: list.c parses, list_entry.c makes each entry a
+ * kernel, and list_idioms.c adds what the list leaves out. */
+
+enum { WT_LIST_FIELDS = 17 };
+
+typedef struct {
+    char class_name[64];
+    struct {
+        enum {
+            WT_FIELD_ABSENT,
+            WT_FIELD_NUMBER,
+            WT_FIELD_TEXT,
+            WT_FIELD_FLAG,
+            WT_FIELD_OTHER
+        } type;
+        double number; /* 0 or 1 for a flag */
+        char text[64];
+    } fields[WT_LIST_FIELDS];
+} wt_list_entry;
+
+typedef struct {
+    wt_kernel kernel;
+    bool unspecified; /* an elementwise operation that the tracer could not name */
+} wt_listed;
+
+/* The index in `fields` of a parameter; WT_LIST_FIELDS for one that says nothing we need. */
+size_t wt_list_field(const char *key, size_t length);
+bool wt_list_kernel(const wt_list_entry *entry, wt_listed *listed, wattle_error *error);
+void wt_list_complete(const wt_listed *listed, size_t count, wt_workload *workload);
+
+#endif
