@@ -1,0 +1,54 @@
+/* A workload's costs -> its time and power, at a clock and under a cap. */
+#ifndef WT_GPU_EXECUTE_H
+#define WT_GPU_EXECUTE_H
+
+#include "gpu/cost.h"
+
+typedef struct {
+    double freq_mhz;    /* within the GPU's range */
+    double power_cap_w; /* above wt_least_cap_w */
+} wt_setting;
+
+typedef struct {
+    double time_s, power_w, energy_j;
+    double idle_w;
+    double freq_mhz;         /* lower than was set, if the cap binds */
+    double device_s, host_s; /* each alone; they run side by side */
+    bool cap_binds;
+    bool cap_unreachable; /* even at the lowest clock, so the GPU is taken to pause between kernels
+                           */
+} wt_outcome;
+
+typedef enum {
+    WT_UNIT_IDLE,
+    WT_UNIT_CLOCKS, /* what a busy SM draws whatever it does */
+    WT_UNIT_DRAM,
+    WT_UNIT_L2,
+    WT_UNIT_SHARED,
+    WT_UNIT_TENSOR,
+    WT_UNIT_VECTOR,
+    WT_UNIT_COUNT
+} wt_hardware_unit;
+
+/* Each way of dividing the time or the energy sums to the whole. */
+typedef struct {
+    struct {
+        double launches, time_s, energy_j;
+    } classes[WT_CLASS_COUNT];
+    double waiting_s, waiting_j; /* with no kernel running */
+    double unit_j[WT_UNIT_COUNT];
+} wt_breakdown;
+
+/* Fills `costs`, which has room for one for each of the workload's kernels. */
+void wt_workload_costs(const wt_gpu *gpu, const wt_workload *workload, wt_cost *costs);
+wt_outcome wt_execute(const wt_gpu *gpu, const wt_workload *workload, const wt_cost *costs,
+                      wt_setting setting);
+wt_breakdown wt_break_down(const wt_gpu *gpu, const wt_workload *workload, const wt_cost *costs,
+                           const wt_outcome *outcome);
+
+/* Of one launch, on the GPU. */
+double wt_kernel_time_s(const wt_gpu *gpu, const wt_cost *cost, double freq_mhz);
+/* The cap that idle power at the lowest clock would just fill. */
+double wt_least_cap_w(const wt_gpu *gpu);
+
+#endif
