@@ -32,6 +32,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 
 # Every C file in the named folders of src/.
 function(wattle_sources variable)
@@ -46,7 +47,10 @@ target_include_directories(wattle-meter PUBLIC include PRIVATE src)
 target_link_libraries(wattle-meter PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
 
 wattle_sources(library_sources table report stats run workload gpu predict)
-add_library(wattle STATIC ${library_sources})
+wattle_embed(profiles/gpus wt_embedded_gpus ${PROJECT_BINARY_DIR}/embedded/gpus.c)
+wattle_embed(profiles/models wt_embedded_models ${PROJECT_BINARY_DIR}/embedded/models.c)
+add_library(wattle STATIC ${library_sources} ${PROJECT_BINARY_DIR}/embedded/gpus.c
+                          ${PROJECT_BINARY_DIR}/embedded/models.c)
 target_include_directories(wattle PRIVATE src)
 target_link_libraries(wattle PUBLIC wattle-meter dep::gsl dep::gslcblas dep::jansson dep::yajl
                                     dep::csv dep::z)

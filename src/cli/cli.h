@@ -65,6 +65,9 @@ void cli_print_help(const cli_command *command, FILE *stream);
 void cli_print_error(const wattle_error *error);
 /* Reads a table under --decimal. */
 wattle_table *cli_read_table(const cli_args *args, const char *path, wattle_error *error);
+/* One for each operand, then NULL. */
+const wattle_table **cli_read_tables(const cli_args *args, wattle_error *error);
+void cli_free_tables(const wattle_table **tables);
 /* Refuses output files that cannot be written, before any work is done. */
 bool cli_check_outputs(const cli_args *args, wattle_error *error);
 /* Writes the text to `text_stream` unless stdout has replaced it, the warnings to stderr, and the

@@ -4,4 +4,6 @@
 
 #include "cli/cli.h"
 
+extern const cli_command cli_predict, cli_gpus, cli_evaluate, cli_calibrate;
+
 #endif

@@ -5,6 +5,7 @@
 #include "base/output.h"
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -34,6 +35,26 @@ wattle_table *cli_read_table(const cli_args *args, const char *path, wattle_erro
         return NULL;
     }
     return wattle_table_read(path, mark ? marks[index] : WATTLE_DECIMAL_DETECT, error);
+}
+
+const wattle_table **cli_read_tables(const cli_args *args, wattle_error *error) {
+    const wattle_table **tables = calloc(args->operand_count + 1, sizeof(const wattle_table *));
+    bool ok = tables || wt_no_memory(error);
+    for (size_t i = 0; ok && i < args->operand_count; i++) {
+        tables[i] = cli_read_table(args, args->operands[i], error);
+        ok = tables[i] != NULL;
+    }
+    if (!ok) {
+        cli_free_tables(tables);
+    }
+    return ok ? tables : NULL;
+}
+
+void cli_free_tables(const wattle_table **tables) {
+    for (size_t i = 0; tables && tables[i]; i++) {
+        wattle_table_free((wattle_table *)tables[i]);
+    }
+    free(tables);
 }
 
 bool cli_check_outputs(const cli_args *args, wattle_error *error) {

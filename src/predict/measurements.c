@@ -1,0 +1,145 @@
+#include "predict/measurements.h"
+
+#include "base/array.h"
+#include "predict/selection.h"
+
+#include <stdlib.h>
+
+const char *const wt_metric_columns[WT_METRIC_COUNT] = {"time_s", "power_w", "energy_j"};
+
+typedef struct {
+    wt_questions questions;
+    wt_selection selection;
+    wt_column measured[WT_METRIC_COUNT];
+} reader;
+
+static bool find_measured(const wattle_table *table, wt_column measured[WT_METRIC_COUNT],
+                          wattle_error *error) {
+    wt_column gpu_j;
+    bool ok = wt_column_find(table, "gpu_j", &gpu_j, error);
+    bool any = false;
+    for (size_t i = 0; ok && i < WT_METRIC_COUNT; i++) {
+        ok = wt_column_find(table, wt_metric_columns[i], &measured[i], error);
+        any |= ok && measured[i].index != WT_NO_COLUMN;
+    }
+    if (ok && gpu_j.index != WT_NO_COLUMN) { /* then the totals are the whole machine's */
+        measured[WT_ENERGY] = gpu_j;
+        measured[WT_POWER].index = WT_NO_COLUMN;
+    } else if (ok && !any) {
+        wt_error_set(error, WATTLE_BAD_INPUT, "%s: there are no measurements",
+                     wt_table_name(table));
+        return wt_remedy(error, "add a column time_s, power_w or energy_j");
+    }
+    return ok;
+}
+
+static bool read_measured(const reader *r, wt_measurement *m, wattle_error *error) {
+    double *v = m->measured;
+    for (size_t i = 0; i < WT_METRIC_COUNT; i++) {
+        if (!wt_column_number(&r->measured[i], m->row, &v[i], error)) {
+            return false;
+        }
+        if (v[i] < 0 || v[i] > 1e15 || (v[i] > 0 && v[i] < 1e-15)) {
+            wt_error_set(error, WATTLE_BAD_INPUT, "%s is %s, which cannot be a measurement",
+                         wattle_table_column_name(m->table, r->measured[i].index),
+                         wt_column_text(&r->measured[i], m->row));
+            wt_error_set_remedy(error, "fix the cell, or empty it");
+            return wt_table_at(m->table, m->row, error);
+        }
+    }
+    /* Any two give the third. */
+    if (isnan(v[WT_ENERGY])) {
+        v[WT_ENERGY] = v[WT_TIME] * v[WT_POWER];
+    } else if (isnan(v[WT_POWER]) && v[WT_TIME] > 0) {
+        v[WT_POWER] = v[WT_ENERGY] / v[WT_TIME];
+    } else if (isnan(v[WT_TIME]) && v[WT_POWER] > 0) {
+        v[WT_TIME] = v[WT_ENERGY] / v[WT_POWER];
+    }
+    return true;
+}
+
+static bool read_table(wt_measurements *set, reader *r, const wattle_table *table,
+                       wattle_error *error) {
+    if (!wt_questions_open(&r->questions, table, NULL, error) ||
+        !find_measured(table, r->measured, error)) {
+        return false;
+    }
+    for (size_t row = 0; row < wattle_table_rows(table); row++) {
+        if (!wt_is_selected(&r->selection, wt_column_text(&r->questions.columns[WT_IN_GPU], row))) {
+            set->other_gpu_rows++;
+            continue;
+        }
+        if (!WT_RESERVE(set->items, set->capacity, set->count + 1)) {
+            return wt_no_memory(error);
+        }
+        wt_measurement *m = &set->items[set->count++];
+        *m = (wt_measurement){.table = table, .row = row};
+        if (!wt_question_read(&r->questions, row, &m->question, error) ||
+            !wt_question_kernels(&m->question, &m->storage, error) || !read_measured(r, m, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool any_usable(const wt_measurements *set) {
+    for (size_t i = 0; i < set->count; i++) {
+        const double *v = set->items[i].measured;
+        if (v[WT_TIME] > 0 || v[WT_POWER] > 0 || v[WT_ENERGY] > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool wt_measurements_read(wt_measurements *set, const wattle_table *const *tables,
+                          size_t table_count, const char *gpu, wattle_report *report,
+                          wattle_error *error) {
+    if (table_count == 0) {
+        return wt_bad_input(error, "there is no table of measurements");
+    }
+    wt_cautions cautions = {0};
+    reader r = {.questions = {.catalog = &set->catalog, .cautions = &cautions}};
+    if (gpu) {
+        r.questions.gpu = wt_catalog_gpu(&set->catalog, gpu, NULL, error);
+        if (!r.questions.gpu ||
+            !wt_select_gpu(tables, table_count, r.questions.gpu, &r.selection, error)) {
+            return false;
+        }
+        if (r.selection.stranger) {
+            wt_report_warn(report, "the rows were measured on %s, but are taken as those of %s",
+                           r.selection.stranger, r.questions.gpu->name);
+        }
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < table_count; i++) {
+        ok = read_table(set, &r, tables[i], error);
+    }
+    wt_cautions_flush(&cautions, report);
+    return ok && (any_usable(set) || wt_bad_input(error, "%s: every measurement is missing or 0",
+                                                  wt_table_name(tables[0])));
+}
+
+void wt_measurements_free(wt_measurements *set) {
+    for (size_t i = 0; i < set->count; i++) {
+        wt_workload_free(&set->items[i].storage);
+    }
+    free(set->items);
+    wt_catalog_free(&set->catalog);
+}
+
+const wt_workload *wt_measurement_kernels(const wt_measurement *measurement) {
+    return measurement->question.list ? measurement->question.list : &measurement->storage;
+}
+
+double wt_outcome_metric(const wt_outcome *outcome, wt_metric metric) {
+    return metric == WT_TIME    ? outcome->time_s
+           : metric == WT_POWER ? outcome->power_w
+                                : outcome->energy_j;
+}
+
+double wt_relative_error(const wt_measurement *measurement, const wt_outcome *outcome,
+                         wt_metric metric) {
+    double measured = measurement->measured[metric];
+    return measured > 0 ? wt_outcome_metric(outcome, metric) / measured - 1 : NAN;
+}
