@@ -92,7 +92,7 @@ wt_short_text wt_percent(double fraction) {
     if (!isfinite(fraction)) {
         return (wt_short_text){"-"};
     }
-    double percent = 100 * fraction;
+    double percent = fabs(fraction) < 0.0005 ? 0 : 100 * fraction; /* never "-0.0%" */
     return fabs(percent) > 1e9 ? print("%.*e%%", 1, percent)
                                : print("%.*f%%", fabs(percent) < 9.95, percent);
 }
