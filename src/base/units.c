@@ -71,7 +71,8 @@ bool wt_quantity_parse(const char *text, wt_unit unit, double bare_scale, double
         return false;
     }
     *value *= scale;
-    return given == unit && isfinite(*value);
+    /* 1.005 * 1000 is just short of 1005. Fifteen digits drop the error of the product. */
+    return given == unit && (scale == 1 || wt_number_parse(wt_number_text(*value, 15).text, value));
 }
 
 wt_short_text wt_quantity(double value, wt_unit unit) {
