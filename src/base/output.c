@@ -2,12 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { MOST_LINKS = 40 }; /* as in the kernel */
 
 static bool cannot_write(const char *path, wattle_error *error) {
     return wt_fail(error, "cannot write %s: %s", path, strerror(errno));
@@ -32,10 +33,34 @@ static bool save_in_place(const char *path, wt_writer *write, const void *subjec
     return ok;
 }
 
-/* Unlike mkstemp's, this file gets the mode that the umask gives any new file. */
+/* Bytes up to and including the last slash. */
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+/* Where writing to `path` leads, so that a link stays a link. Unlike realpath, this works before
+ * the file exists. Failure sets errno. */
+static bool follow_links(const char *path, char target[PATH_MAX]) {
+    int length = snprintf(target, PATH_MAX, "%s", path);
+    for (int hops = 0; hops < MOST_LINKS && length < PATH_MAX; hops++) {
+        char link[PATH_MAX] = "";
+        if (readlink(target, link, sizeof link - 1) < 0) {
+            return errno == EINVAL || (errno == ENOENT && *target);
+        }
+        int kept = link[0] == '/' ? 0 : folder_length(target);
+        length = kept + snprintf(target + kept, (size_t)(PATH_MAX - kept), "%s", link);
+    }
+    errno = length < PATH_MAX ? ELOOP : ENAMETOOLONG;
+    return false;
+}
+
+/* Unlike mkstemp's, this file gets the mode that the umask gives any new file. Its name is not
+ * made from the target's, which may be as long as a name can be. */
 static FILE *create_beside(const char *target, char *name, size_t size) {
     for (int attempt = 0; attempt < 100; attempt++) {
-        snprintf(name, size, "%s.%ld-%d.tmp", target, (long)getpid(), attempt);
+        snprintf(name, size, "%.*s.wattle-%ld-%d.tmp", folder_length(target), target,
+                 (long)getpid(), attempt);
         FILE *stream = fopen(name, "wxe");
         if (stream || errno != EEXIST) {
             return stream;
@@ -46,10 +71,10 @@ static FILE *create_beside(const char *target, char *name, size_t size) {
 
 static bool save_by_rename(const char *path, const struct stat *old, wt_writer *write,
                            const void *subject, wattle_error *error) {
-    char resolved[PATH_MAX];
-    const char *target = realpath(path, resolved) ? resolved : path; /* a link stays a link */
+    char target[PATH_MAX];
     char temporary[PATH_MAX + 64];
-    FILE *stream = create_beside(target, temporary, sizeof temporary);
+    FILE *stream =
+        follow_links(path, target) ? create_beside(target, temporary, sizeof temporary) : NULL;
     if (!stream) {
         return cannot_write(path, error);
     }
@@ -69,7 +94,7 @@ static bool save_by_rename(const char *path, const struct stat *old, wt_writer *
 /* /dev/stdout and /dev/fd/N may lead to a regular file that the shell holds open. */
 static bool is_stream(const char *path, const struct stat *info) {
     return !S_ISREG(info->st_mode) || strncmp(path, "/dev/std", 8) == 0 ||
-           strncmp(path, "/dev/fd/", 8) == 0;
+           strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/self/fd/", 14) == 0;
 }
 
 bool wt_output_save(const char *path, wt_writer *write, const void *subject, wattle_error *error) {
@@ -100,10 +125,11 @@ bool wt_output_check(const char *path, wattle_error *error) {
         if (is_stream(path, &info)) {
             return true;
         }
-    } else if (errno != ENOENT || !*path) {
-        return cannot_write(path, error);
     }
     char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", path);
-    return access(dirname(folder), W_OK | X_OK) == 0 || cannot_write(path, error);
+    if (!follow_links(path, folder)) {
+        return cannot_write(path, error);
+    }
+    folder[folder_length(folder)] = '\0';
+    return access(*folder ? folder : ".", W_OK | X_OK) == 0 || cannot_write(path, error);
 }
