@@ -85,12 +85,18 @@ static bool convert_utf16(wt_text *text, wattle_error *error) {
     return ok;
 }
 
-static bool decode(wt_text *text, wattle_error *error) {
+static bool refuse_binary(const wt_text *text, wattle_error *error) {
     if (starts_with(text, "PK\3\4") || starts_with(text, "\xD0\xCF\x11\xE0") ||
         starts_with(text, "PAR1")) {
         wt_error_set(error, WATTLE_BAD_INPUT, "is a spreadsheet, zip or Parquet file, not text");
         return wt_remedy(error, "export it as CSV");
     }
+    wt_error_set(error, WATTLE_BAD_INPUT, "is not text: line %zu holds a zero byte",
+                 wt_input_line(wt_text_string(text), text->length));
+    return wt_remedy(error, "save it as UTF-8");
+}
+
+static bool decode(wt_text *text, wattle_error *error) {
     if ((starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF")) &&
         !convert_utf16(text, error)) {
         return false;
@@ -100,9 +106,7 @@ static bool decode(wt_text *text, wattle_error *error) {
         memmove(text->data, text->data + 3, text->length + 1);
     }
     if (strlen(wt_text_string(text)) != text->length) {
-        wt_error_set(error, WATTLE_BAD_INPUT, "is not text: line %zu holds a zero byte",
-                     wt_input_line(text->data, strlen(text->data)));
-        return wt_remedy(error, "save it as UTF-8");
+        return refuse_binary(text, error);
     }
     return strspn(wt_text_string(text), " \t\r\n") < text->length ||
            wt_bad_input(error, "is empty");
