@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define SEPARATORS ",;\t|"
+
 enum { SAMPLE_ROWS = 100 };
 
 typedef struct {
@@ -68,8 +70,9 @@ static size_t header_row(const sample *s) {
     return 0;
 }
 
-/* A separator is as good as the number of rows that it cuts to the header's width; then the wider
- * the better. Decimal commas cut the rows but not the header, and so score nothing. */
+/* A separator is as good as the number of rows that it cuts to the header's width. A tie goes
+ * against the comma, which is also at home in numbers and in headers ("Energy, J"); then the wider
+ * the better. */
 static size_t score(const sample *s) {
     if (s->count == 0) {
         return 0;
@@ -80,16 +83,31 @@ static size_t score(const sample *s) {
     for (size_t i = first; i < s->count; i++) {
         agreeing += s->rows[i].count > 1 && s->rows[i].extent <= header->count;
     }
+    size_t rank = 2 * agreeing + (s->separator != ',');
     size_t width = header->count < WT_MAX_COLUMNS ? header->count : WT_MAX_COLUMNS;
-    return width > 1 ? 2 * (agreeing * (WT_MAX_COLUMNS + 1) + width) + !header->has_number : 0;
+    return width > 1 ? 2 * (rank * (WT_MAX_COLUMNS + 1) + width) + !header->has_number : 0;
+}
+
+/* Whether the separator occurs outside quoted cells, before it is known what separates those. */
+static bool occurs_bare(const char *text, char separator) {
+    char previous = '\n';
+    for (; *text && *text != separator; previous = *text++) {
+        if (*text == '"' && strchr(SEPARATORS "\r\n\"", previous)) {
+            text = strchr(text + 1, '"');
+            if (!text) {
+                return true; /* reading will say where the quote was left open */
+            }
+        }
+    }
+    return *text != '\0';
 }
 
 static sample take_sample(const char *text) {
     sample best = {.separator = ','};
     size_t best_score = 0;
-    for (const char *separator = ",;\t|"; *separator; separator++) {
+    for (const char *separator = SEPARATORS; *separator; separator++) {
         sample s = {.separator = *separator};
-        if (*separator == ',' || strchr(text, *separator)) {
+        if (*separator == ',' || occurs_bare(text, *separator)) {
             wt_csv_rows("", text, *separator, note_shape, &s, NULL);
         }
         if (*separator == ',' || score(&s) > best_score) {
