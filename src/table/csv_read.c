@@ -11,8 +11,8 @@
 enum { SAMPLE_ROWS = 100 };
 
 typedef struct {
-    size_t count, filled, extent, line;
-    bool has_number, is_comment;
+    size_t count, filled, extent, line, numbers;
+    bool is_comment;
 } row_shape;
 
 typedef struct {
@@ -27,30 +27,46 @@ static const char *next_cell(const char *cell) {
 
 static bool note_shape(const wt_csv_row *row, void *context) {
     sample *s = context;
-    row_shape shape = {row->count, row->filled, row->extent, row->line, false, false};
-    shape.is_comment = row->cells[0] == '#' && row->cells[1] != '\0';
+    row_shape shape = {row->count, row->filled, row->extent, row->line, 0, row->is_comment};
     const char *cell = row->cells;
     for (size_t i = 0; i < row->count; i++, cell = next_cell(cell)) {
         double value = 0;
-        shape.has_number |= wt_number_parse(cell, &value);
+        shape.numbers += wt_number_parse(cell, &value);
     }
     s->rows[s->count++] = shape;
     return s->count < SAMPLE_ROWS;
 }
 
+/* The lines of a title, which in a short file may outnumber the rest. */
+static size_t leading_single_cells(const sample *s) {
+    size_t count = 0;
+    while (count < s->count && s->rows[count].extent == 1) {
+        count++;
+    }
+    return count + 2 <= s->count ? count : 0;
+}
+
 /* The width that at least half the rows reach. */
 static size_t usual_extent(const sample *s) {
+    size_t rows = s->count - leading_single_cells(s);
     size_t usual = 0;
     for (size_t i = 0; i < s->count; i++) {
         size_t reaching = 0;
         for (size_t j = 0; j < s->count; j++) {
             reaching += s->rows[j].extent >= s->rows[i].extent;
         }
-        if (2 * reaching >= s->count && s->rows[i].extent > usual) {
+        if (2 * reaching >= rows && s->rows[i].extent > usual) {
             usual = s->rows[i].extent;
         }
     }
     return usual;
+}
+
+/* Data can be wider than their header, as when decimal commas are not quoted. That must end in an
+ * error, not in a row of data that passes for the header. */
+static bool is_data_below(const row_shape *row, const row_shape *above) {
+    return row->numbers > 0 && above->numbers == 0 && !above->is_comment &&
+           (above->filled > 1 || row->numbers == row->filled);
 }
 
 /* The header is the first row that is about as wide as the data and looks no less like a header
@@ -61,10 +77,10 @@ static size_t header_row(const sample *s) {
         const row_shape *row = &s->rows[i];
         const row_shape *next = i + 1 < s->count ? row + 1 : NULL;
         bool wide = 2 * row->filled > usual || (row->extent >= usual && usual > 1);
-        bool outdone = next && !next->has_number &&
+        bool outdone = next && next->numbers == 0 &&
                        (next->filled > row->extent || (row->is_comment && next->filled > 1));
         if (wide && !outdone) {
-            return i;
+            return i > 0 && is_data_below(row, row - 1) ? i - 1 : i;
         }
     }
     return 0;
@@ -85,7 +101,7 @@ static size_t score(const sample *s) {
     }
     size_t rank = 2 * agreeing + (s->separator != ',');
     size_t width = header->count < WT_MAX_COLUMNS ? header->count : WT_MAX_COLUMNS;
-    return width > 1 ? 2 * (rank * (WT_MAX_COLUMNS + 1) + width) + !header->has_number : 0;
+    return width > 1 ? 2 * (rank * (WT_MAX_COLUMNS + 1) + width) + (header->numbers == 0) : 0;
 }
 
 /* Whether the separator occurs outside quoted cells, before it is known what separates those. */
@@ -191,6 +207,9 @@ bool wt_csv_parse(wattle_table *table, const wt_text *text, wattle_decimal decim
     r.header_line = s.count ? s.rows[header_row(&s)].line : 0;
     if (!wt_csv_rows(wt_table_name(table), text->data, s.separator, read_row, &r, error)) {
         return false;
+    }
+    if (wattle_table_columns(table) == 0) {
+        return wt_bad_input(error, "%s: is empty but for separators", wt_table_name(table));
     }
     wt_csv_settle_decimals(table, s.separator, decimal);
     return !table->failed || wt_no_memory(error);

@@ -46,6 +46,7 @@ static bool feed(struct csv_parser *parser, splitter *s, const char *text) {
         size_t length = line_length(text);
         if (s->row_ended) {
             s->row.line = line;
+            s->row.is_comment = text[0] == '#' && text[1] != (char)csv_get_delim(parser);
             s->row_ended = false;
         }
         if (csv_parse(parser, text, length, on_cell, on_row, s) != length) {

@@ -10,6 +10,7 @@ typedef struct {
     size_t filled; /* cells that are not empty */
     size_t extent; /* cells up to the last of those */
     size_t line;
+    bool is_comment; /* it starts with a '#' that is neither quoted nor a whole cell */
 } wt_csv_row;
 
 /* Returns false to stop. */
