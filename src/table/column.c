@@ -140,6 +140,15 @@ const char *wt_column_text(const wt_column *column, size_t row) {
     return wt_is_missing(text) ? NULL : text;
 }
 
+static void explain_doubt(const wt_column *column, const char *text, const char *mark,
+                          wattle_error *error) {
+    wt_error_set(error, WATTLE_BAD_INPUT,
+                 "%s is \"%.60s\", and the file does not show whether a %s marks decimals or "
+                 "thousands",
+                 wattle_table_column_name(column->table, column->index), text, mark);
+    wt_error_set_remedy(error, "fix the cell, or pass --decimal comma or --decimal point");
+}
+
 static void explain_bad_number(const wt_column *column, const char *text, wattle_error *error) {
     const char *name = wattle_table_column_name(column->table, column->index);
     double value = 0;
@@ -149,11 +158,7 @@ static void explain_bad_number(const wt_column *column, const char *text, wattle
                             wt_unit_suffix(column->unit));
     } else if (column->table->source && strchr(text, ',') &&
                strspn(text, "+-.,0123456789") == strlen(text)) {
-        wt_error_set(error, WATTLE_BAD_INPUT,
-                     "%s is \"%.60s\", and the file does not show whether a comma marks decimals "
-                     "or thousands",
-                     name, text);
-        wt_error_set_remedy(error, "fix the cell, or pass --decimal comma or --decimal point");
+        explain_doubt(column, text, "comma", error);
     } else {
         wt_error_set(error, WATTLE_BAD_INPUT, "%s is \"%.60s\", which is not a %snumber", name,
                      text, isdigit((unsigned char)text[0]) ? "usable " : "");
@@ -164,6 +169,10 @@ static void explain_bad_number(const wt_column *column, const char *text, wattle
 bool wt_column_number(const wt_column *column, size_t row, double *value, wattle_error *error) {
     const char *text = wt_column_text(column, row);
     *value = NAN;
+    if (text && wt_table_type(column->table, row, column->index) == WT_CELL_DOUBTFUL) {
+        explain_doubt(column, text, "point", error);
+        return wt_table_at(column->table, row, error);
+    }
     if (!text || wt_quantity_parse(text, column->unit, column->scale, value)) {
         return true;
     }

@@ -78,10 +78,22 @@ static void rewrite_column(wattle_table *table, size_t column, int convention) {
     for (size_t row = 0; row < table->row_count; row++) {
         const char *text = wattle_table_text(table, row, column);
         char plain[LONGEST];
-        bool undecided = convention == EITHER && strchr(text, ',');
+        bool undecided = (convention == EITHER && strchr(text, ',')) ||
+                         wt_table_type(table, row, column) == WT_CELL_DOUBTFUL;
         if (text[digits(text)] != '\0' && !undecided &&
             rewrite(text, convention == COMMA ? ',' : '.', plain) && strcmp(plain, text) != 0) {
             wt_table_put(table, row, column, WT_CELL_UNTYPED, plain, strlen(plain));
+        }
+    }
+}
+
+static void mark_points_doubtful(wattle_table *table, size_t column) {
+    for (size_t row = 0; row < table->row_count; row++) {
+        const char *text = wattle_table_text(table, row, column);
+        char plain[LONGEST];
+        if (strchr(text, '.') && rewrite(text, ',', plain)) {
+            memcpy(plain, text, strlen(text) + 1); /* the table's own text may move */
+            wt_table_put(table, row, column, WT_CELL_DOUBTFUL, plain, strlen(plain));
         }
     }
 }
@@ -100,7 +112,12 @@ void wt_csv_settle_decimals(wattle_table *table, char separator, wattle_decimal 
     } else if (file == EITHER && shown && separator == ',') {
         file = POINT; /* among decimal points, a quoted "0,1" is a list */
     }
+    /* For the same reason, a quoted "0,1" alone is too little to multiply a 1.234 by 1000. */
+    bool shaky = decimal == WATTLE_DECIMAL_DETECT && file == COMMA && separator == ',';
     for (size_t i = 0; i < columns; i++) {
+        if (shaky && possible[i] == EITHER) {
+            mark_points_doubtful(table, i);
+        }
         if (possible[i] & file) {
             rewrite_column(table, i, possible[i] & file);
         }

@@ -11,7 +11,13 @@ enum { WT_MAX_COLUMNS = 4096, WT_MAX_CELLS = 1 << 27 };
 
 /* What JSON makes of a cell. CSV does not say, so its cells are numbers if their whole column is.
  */
-typedef enum { WT_CELL_UNTYPED = 1, WT_CELL_TEXT, WT_CELL_NUMBER, WT_CELL_JSON } wt_cell_type;
+typedef enum {
+    WT_CELL_UNTYPED = 1,
+    WT_CELL_TEXT,
+    WT_CELL_NUMBER,
+    WT_CELL_JSON,
+    WT_CELL_DOUBTFUL /* a "1.234" that may be 1234: text, which is refused as a number */
+} wt_cell_type;
 
 typedef struct {
     uint32_t *cells; /* offsets into the table's text; 0, or beyond `capacity`, is an empty cell */
