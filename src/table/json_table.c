@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,7 +25,8 @@ static void put_value(wattle_table *table, size_t row, size_t column, const json
     if (json_is_string(value) || json_is_null(value)) {
         wt_table_put(table, row, column, WT_CELL_TEXT, json_string_value(value),
                      json_string_length(value));
-    } else if (json_is_number(value)) {
+    } else if (json_is_real(value) ||
+               (json_is_integer(value) && fabs(json_number_value(value)) < 1e15)) {
         wt_short_text number = wt_number_text(json_number_value(value), 15);
         wt_table_put(table, row, column, WT_CELL_NUMBER, number.text, strlen(number.text));
     } else {
@@ -72,7 +74,9 @@ static bool put_rows(wattle_table *table, json_t *root, wattle_error *error) {
 }
 
 bool wt_json_to_table(wattle_table *table, const wt_text *text, wattle_error *error) {
-    json_t *root = wt_json_parse(wt_table_name(table), text->data, error);
+    /* Integers stay integers, so that they pass through as written, unless one overflows. */
+    json_t *root = json_loads(text->data, JSON_REJECT_DUPLICATES, NULL);
+    root = root ? root : wt_json_parse(wt_table_name(table), text->data, error);
     bool ok = root && put_rows(table, root, error);
     json_decref(root);
     return ok;
