@@ -78,9 +78,10 @@ static bool check_operands(const cli_args *args, wattle_error *error) {
 
 bool cli_parse(const cli_command *command, int argc, char **argv, cli_args *args,
                wattle_error *error) {
-    *args = (cli_args){.command = command};
+    args->command = command;
     args->flags = calloc((size_t)argc + 1, sizeof *args->flags);
     args->operands = calloc((size_t)argc + 1, sizeof *args->operands);
+    args->flag_count = args->operand_count = 0;
     if (!args->flags || !args->operands) {
         return wt_no_memory(error);
     }

@@ -15,7 +15,10 @@ json_t *wt_json_parse(const char *name, const char *text, wattle_error *error) {
 }
 
 json_t *wt_json_text(const char *text) {
-    json_t *string = text ? json_string(text) : json_null();
+    if (!text) {
+        return json_null();
+    }
+    json_t *string = json_string(text);
     if (string) {
         return string;
     }
