@@ -20,7 +20,8 @@ endforeach()
 file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/test_*.py)
 foreach(source ${e2e_tests})
   get_filename_component(name ${source} NAME_WE)
-  add_test(NAME e2e/${name} COMMAND ${WATTLE_PYTHON} -B -m unittest -v ${name}
+  add_test(NAME e2e/${name} COMMAND ${WATTLE_PYTHON} -B runner.py ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
   set_tests_properties(e2e/${name} PROPERTIES ENVIRONMENT "WATTLE_BUILD=${PROJECT_BINARY_DIR}")
+  set_tests_properties(e2e/${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()

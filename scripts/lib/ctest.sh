@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Running ctest.
+
+# ctest counts whole programs, and calls one passed though some of its cases were skipped.
+list_skipped() {
+    local skipped
+    skipped=$(sed -n -e 's/^\[  SKIPPED \] \([A-Za-z_]\)/  \1/p' -e 's/^SKIPPED /  /p' "$1" | sort -u)
+    if [[ -n $skipped ]]; then
+        printf '\nSkipped cases:\n%s\n' "$skipped"
+    fi
+}
+
+# run_tests BUILD-FOLDER CTEST-ARGUMENT...
+run_tests() (
+    local log=Testing/Temporary/LastTest.log status=0
+    cd "$1" || exit
+    shift
+    rm -f "$log"
+    ctest --output-on-failure --no-tests=error "$@" || status=$?
+    [[ ! -f $log ]] || list_skipped "$log"
+    exit "$status"
+)
