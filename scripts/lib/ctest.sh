@@ -4,7 +4,7 @@
 # ctest counts whole programs, and calls one passed though some of its cases were skipped.
 list_skipped() {
     local skipped
-    skipped=$(sed -n -e 's/^\[  SKIPPED \] \([A-Za-z_]\)/  \1/p' -e 's/^SKIPPED /  /p' "$1" | sort -u)
+    skipped=$(sed -nE 's/^\[  SKIPPED \] (\w+)$/  \1/p; s/^SKIPPED /  /p' "$1" | sort -u)
     if [[ -n $skipped ]]; then
         printf '\nSkipped cases:\n%s\n' "$skipped"
     fi
