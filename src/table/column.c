@@ -82,6 +82,21 @@ static int match_quality(const char *name, const header *theirs, const char *wan
     return theirs->has_unit ? 0 : 1 + same_stem;
 }
 
+/* A column "gpu" that holds names is no gpu_j with its unit left out. */
+static bool starts_with_number(const wattle_table *table, size_t column) {
+    for (size_t row = 0; row < wattle_table_rows(table); row++) {
+        const char *text = wattle_table_text(table, row, column);
+        double value = 0;
+        if (!wt_is_missing(text)) {
+            const char *rest = wt_number_prefix(text, &value);
+            wt_unit unit = WT_PLAIN;
+            return rest && (!*rest || *rest == ',' ||
+                            wt_unit_lookup(rest + strspn(rest, " "), &unit, &value));
+        }
+    }
+    return false;
+}
+
 bool wt_column_find(const wattle_table *table, const char *name, wt_column *column,
                     wattle_error *error) {
     header ours = parse_header(name);
@@ -92,6 +107,9 @@ bool wt_column_find(const wattle_table *table, const char *name, wt_column *colu
         const char *candidate = wattle_table_column_name(table, i);
         header theirs = parse_header(candidate);
         int quality = match_quality(candidate, &theirs, name, &ours);
+        if (quality > 0 && theirs.unit != ours.unit && !starts_with_number(table, i)) {
+            continue;
+        }
         if (quality > best) {
             best = quality;
             rival = NULL;
