@@ -12,7 +12,7 @@
 
 /* clang-format off */
 #define WT_COEFFICIENTS(X)                                                                         \
-    /* The host: time to dispatch each kind of kernel, all divided by its speed. */               \
+    /* The host: time to dispatch each kind of kernel, all divided by its speed. */                \
     X(host_speed,               1.0,  0.7,  INFINITY)                                              \
     X(host_gemm_us,             35,   0.3,  INFINITY)                                              \
     X(host_batched_gemm_us,     50,   0.3,  INFINITY)                                              \
@@ -25,16 +25,18 @@
     X(launch_us,                1.0,  0.5,  INFINITY)                                              \
     X(launch_cycles,            2500, 0.5,  INFINITY)                                              \
     /* Memory. */                                                                                  \
-    X(dram_efficiency,          0.88, 0.4,  1)                                                     \
+    X(dram_efficiency,          0.85, 0.4,  1)                                                     \
     X(l2_usable_share,          0.5,  0.5,  1)                                                     \
     X(l2_cycle_bytes,           24,   0.3,  64) /* for streaming kernels */                        \
     /* GEMMs and convolutions. */                                                                  \
     X(tensor_efficiency,        0.93, 0.6,  1)                                                     \
     X(fp32_efficiency,          0.93, 0.6,  1)                                                     \
-    X(conv_efficiency,          0.75, 0.6,  1)                                                     \
+    X(conv_efficiency,          0.7,  0.6,  1)                                                     \
     X(tile_cycle_bytes,         40,   0.3,  128) /* from L2 */                                     \
     X(tile_latency_cycles,      2500, 0.5,  INFINITY)                                              \
     X(tile_store_cycles,        0.1,  0.5,  INFINITY) /* for each element of the result */         \
+    X(small_tile_slowdown,      0.25, 0.7,  INFINITY) /* for each doubling of its loads */         \
+    X(fp32_small_tile_slowdown, 0.25, 0.7,  INFINITY)                                              \
     X(wave_rounding,            0.7,  0.8,  1) /* how much of a part wave costs as a whole one */  \
     X(reread_share,             0.5,  0.8,  1) /* of the operands that L2 cannot hold */           \
     X(unaligned_slowdown,       0.4,  0.3,  INFINITY) /* for each halving of the alignment */      \
@@ -54,20 +56,20 @@
     X(long_softmax_row_cycles,  800,  0.7,  INFINITY)                                              \
     X(layer_norm_cycles,        0.4,  0.4,  INFINITY)                                              \
     X(layer_norm_row_cycles,    300,  0.6,  INFINITY)                                              \
-    X(batch_norm_cycles,        1.0,  0.6,  INFINITY)                                              \
-    X(batch_norm_passes,        1.5,  0.4,  INFINITY) /* with the sum that often follows it */     \
+    X(batch_norm_cycles,        0.7,  0.6,  INFINITY)                                              \
+    X(depthwise_cycles,         0.3,  0.6,  INFINITY) /* for each tap of the filter */             \
     /* Power. On-chip energies hold at the lowest voltage, and are multiplied by chip_energy. */   \
-    X(idle_scale,               1.0,  0.1,  INFINITY)                                              \
-    X(dram_energy,              1.0,  0.3,  INFINITY) /* times that of its type of memory */       \
+    X(idle_scale,               1.0,  0.05, INFINITY)                                              \
+    X(dram_energy,              1.0,  0.1,  INFINITY) /* times that of its type of memory */       \
     X(chip_energy,              1.0,  0.5,  INFINITY)                                              \
     X(busy_cycle_pj,            150,  0.5,  INFINITY)                                              \
-    X(l2_byte_pj,               15,   0.5,  INFINITY)                                              \
+    X(l2_byte_pj,               10,   0.5,  INFINITY)                                              \
     X(shared_byte_pj,           2,    0.5,  INFINITY)                                              \
     X(tensor_flop_pj,           0.35, 0.4,  INFINITY)                                              \
-    X(fp32_flop_pj,             5,    0.4,  INFINITY)                                              \
-    X(vector_cycle_pj,          300,  0.5,  INFINITY)                                              \
-    X(voltage_gain,             1.3,  0.3,  INFINITY) /* its rise under load over that at idle */  \
-    X(cap_fill,                 0.97, 0.6,  1) /* mean power over the cap, where that binds */
+    X(fp32_flop_pj,             5.5,  0.4,  INFINITY)                                              \
+    X(vector_cycle_pj,          400,  0.5,  INFINITY)                                              \
+    X(voltage_gain,             1.5,  0.2,  INFINITY) /* its rise under load over that at idle */  \
+    X(cap_fill,                 0.965, 0.1, 1) /* mean power over the cap, where that binds */
 /* clang-format on */
 
 /* No coefficient is more than this factor from its prior, in a fit or in a file. */

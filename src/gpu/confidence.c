@@ -23,17 +23,21 @@ double wt_host_boundness(const wt_outcome *outcome) {
 typedef struct {
     double classes[WT_CLASS_COUNT];
     double precisions[WT_PRECISION_COUNT]; /* of the matrix products, which alone depend on it */
+    double unaligned;
 } time_shares;
 
 static time_shares share_out(const wt_gpu *gpu, const wt_workload *workload, const wt_cost *costs,
                              const wt_outcome *outcome) {
-    time_shares shares = {{0}, {0}};
+    time_shares shares = {{0}, {0}, 0};
     for (size_t i = 0; i < workload->count; i++) {
         const wt_kernel *kernel = &workload->kernels[i].kernel;
         double share = workload->kernels[i].count *
                        wt_kernel_time_s(gpu, &costs[i], outcome->freq_mhz) / outcome->device_s;
         shares.classes[wt_op_class(kernel->op)] += share;
         shares.precisions[kernel->precision] += wt_op_multiplies(kernel->op) ? share : 0;
+        bool unaligned =
+            kernel->op == WT_GEMM && kernel->precision != WT_FP32 && kernel->gemm.alignment < 4;
+        shares.unaligned += unaligned ? share : 0;
     }
     return shares;
 }
@@ -65,6 +69,9 @@ wt_confidence wt_assess(const wt_gpu *gpu, const wt_workload *workload, const wt
         fmax(mark_unseen(shares.classes, c->classes, WT_CLASS_COUNT, result.unseen_classes),
              mark_unseen(shares.precisions, c->precisions, WT_PRECISION_COUNT,
                          result.unseen_precisions));
+    unseen_share = fmin(unseen_share + mark_unseen(&shares.unaligned, &c->has_unaligned, 1,
+                                                   &result.unseen_unaligned),
+                        1);
     double nearest_mhz = fmin(fmax(outcome->freq_mhz, c->least_freq_mhz), c->most_freq_mhz);
     double clock_distance = fmin(fabs(log(outcome->freq_mhz / nearest_mhz)), 1);
     result.unseen_clock = clock_distance > 0.02;
@@ -88,6 +95,7 @@ void wt_calibration_cover(wt_calibration *c, const wt_gpu *gpu, const wt_workloa
     for (size_t i = 0; i < WT_PRECISION_COUNT; i++) {
         c->precisions[i] |= shares.precisions[i] >= negligible_share / 2;
     }
+    c->has_unaligned |= shares.unaligned >= negligible_share / 2;
     double freq_mhz = round(outcome.freq_mhz);
     c->least_freq_mhz = c->least_freq_mhz > 0 ? fmin(c->least_freq_mhz, freq_mhz) : freq_mhz;
     c->most_freq_mhz = fmax(c->most_freq_mhz, freq_mhz);

@@ -10,7 +10,7 @@ typedef struct {
     wt_basis basis;
     double factor; /* the 90% interval of the energy is from energy / factor to energy x factor */
     /* What the profile's measurements did not include. */
-    bool unseen_clock, unseen_power;
+    bool unseen_clock, unseen_power, unseen_unaligned;
     bool unseen_classes[WT_CLASS_COUNT], unseen_precisions[WT_PRECISION_COUNT];
 } wt_confidence;
 

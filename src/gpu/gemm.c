@@ -6,11 +6,13 @@
 
 typedef struct {
     double m, n;
-    double resident; /* how many an SM holds at once; each hides the others' latency */
+    double resident;  /* how many an SM holds at once; each hides the others' latency */
+    double doublings; /* of the operands loaded for each FLOP, against the largest tile */
 } tile;
 
-static const tile tiles[] = {{256, 128, 1}, {128, 256, 1}, {128, 128, 2}, {128, 64, 3},
-                             {64, 128, 3},  {64, 64, 4},   {16, 64, 4},   {64, 16, 4}};
+static const tile tiles[] = {{256, 128, 1, 0},  {128, 256, 1, 0}, {128, 128, 2, 0.415},
+                             {128, 64, 3, 1},   {64, 128, 3, 1},  {64, 64, 4, 1.415},
+                             {16, 64, 4, 2.74}, {64, 16, 4, 2.74}};
 
 typedef struct {
     tile tile;
@@ -59,7 +61,10 @@ static plan fastest_plan(const wt_gpu *gpu, const wt_kernel *kernel) {
     for (size_t i = 0; i < WT_COUNT(tiles); i++) {
         tile t = tiles[i];
         plan p = {t, 1, g->batch * ceil(g->m / t.m) * ceil(g->n / t.n), 0};
-        double step_cycles = wt_overlap(2 * t.m * t.n / rate, (t.m + t.n) / load_rate);
+        double slowdown = kernel->precision == WT_FP32 ? gpu->k.fp32_small_tile_slowdown
+                                                       : gpu->k.small_tile_slowdown;
+        double math_cycles = 2 * t.m * t.n / rate * (1 + slowdown * t.doublings);
+        double step_cycles = wt_overlap(math_cycles, (t.m + t.n) / load_rate);
         for (int splits = 1; splits <= 16 && (splits == 1 || p.count < 2 * gpu->sm_count);
              splits *= 2) {
             p.splits = splits;

@@ -17,6 +17,7 @@ typedef struct {
     double rows, workloads; /* 0 for a forecast */
     double least_freq_mhz, most_freq_mhz;
     bool has_power;
+    bool has_unaligned; /* GEMMs, which libraries run by other kernels */
     bool classes[WT_CLASS_COUNT], precisions[WT_PRECISION_COUNT];
     double time_mape, power_mape, energy_mape; /* NAN if unknown */
     /* 90% of energies were within this factor of the prediction, either way; NAN if unknown. */

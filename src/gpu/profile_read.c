@@ -31,10 +31,11 @@ const wt_number_key wt_calibration_keys[] = {
     {0},
 };
 
-/* Round figures of 4 to 12 pJ a bit, which calibration scales through dram_energy. */
+/* HBM2's and GDDR6's are round figures from fits to an A100 and an A10; the others are assumed from
+ * those. They are held nearly fixed, since one clock cannot tell DRAM's energy from the chip's. */
 static const wt_memory_type memory_types[] = {
-    {"hbm2", 50},   {"hbm2e", 45}, {"hbm3", 40},   {"hbm3e", 36}, {"hbm4", 32},
-    {"gddr5", 100}, {"gddr6", 80}, {"gddr6x", 75}, {"gddr7", 55}, {"lpddr5x", 45},
+    {"hbm2", 70},   {"hbm2e", 65},  {"hbm3", 60},   {"hbm3e", 55}, {"hbm4", 48},
+    {"gddr5", 130}, {"gddr6", 100}, {"gddr6x", 95}, {"gddr7", 70}, {"lpddr5x", 55},
 };
 
 typedef struct {
@@ -195,7 +196,8 @@ static bool read_calibration(const source *s, wt_calibration *c) {
     bool ok = wt_document_child(s->document, s->document->root, "calibration", JSON_OBJECT, &object,
                                 s->error) &&
               read_numbers(s, object, wt_calibration_keys, c) &&
-              wt_document_flag(s->document, object, "has_power", &c->has_power, s->error);
+              wt_document_flag(s->document, object, "has_power", &c->has_power, s->error) &&
+              wt_document_flag(s->document, object, "has_unaligned", &c->has_unaligned, s->error);
     for (wt_class i = 0; i < WT_CLASS_COUNT; i++) {
         c->classes[i] = lists(json_object_get(object, "classes"), wt_class_name(i));
     }

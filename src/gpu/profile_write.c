@@ -36,6 +36,11 @@ static void number(writer *w, const char *name, double value) {
     fputs(isfinite(value) ? wt_number_text(value, DIGITS).text : "null", w->stream);
 }
 
+static void flag(writer *w, const char *name, bool value) {
+    key(w, name);
+    fputs(value ? "true" : "false", w->stream);
+}
+
 static void numbers(writer *w, const wt_number_key *keys, const void *from) {
     for (; keys->key; keys++) {
         number(w, keys->key, *(const double *)((const char *)from + keys->offset));
@@ -72,8 +77,8 @@ static void name_if(writer *w, bool present, const char *name, size_t *written) 
 static void calibration(writer *w, const wt_calibration *c) {
     open_object(w, "calibration");
     numbers(w, wt_calibration_keys, c);
-    key(w, "has_power");
-    fputs(c->has_power ? "true" : "false", w->stream);
+    flag(w, "has_power", c->has_power);
+    flag(w, "has_unaligned", c->has_unaligned);
     key(w, "classes");
     fputc('[', w->stream);
     for (size_t i = 0, written = 0; i < WT_CLASS_COUNT; i++) {

@@ -19,6 +19,8 @@ static double row_cycles(const wt_coefficients *k, const wt_kernel *kernel) {
     switch (kernel->op) {
     case WT_SOFTMAX:
         return softmax_row_cycles(k, s->width);
+    case WT_DEPTHWISE:
+        return k->depthwise_cycles * s->width;
     case WT_LAYER_NORM:
         return k->layer_norm_row_cycles + k->layer_norm_cycles * s->width;
     case WT_BATCH_NORM:
@@ -42,12 +44,11 @@ static double row_cycles(const wt_coefficients *k, const wt_kernel *kernel) {
 
 wt_cost wt_stream_cost(const wt_gpu *gpu, const wt_kernel *kernel) {
     const wt_stream *s = &kernel->stream;
-    double tensors = s->rows * s->width * (s->read_bytes + s->write_bytes);
-    double bytes = kernel->op == WT_BATCH_NORM ? tensors * gpu->k.batch_norm_passes : tensors;
+    double bytes = s->rows * s->width * (s->read_bytes + s->write_bytes);
     double instructions = s->rows * row_cycles(&gpu->k, kernel);
     return (wt_cost){
         .cycles = wt_overlap(instructions, bytes / gpu->k.l2_cycle_bytes) / gpu->sm_count,
-        .dram_bytes = bytes * wt_l2_miss_share(gpu, tensors),
+        .dram_bytes = bytes * wt_l2_miss_share(gpu, bytes),
         .l2_bytes = bytes,
         .vector_cycles = instructions,
     };

@@ -49,7 +49,7 @@ static void say_limits(wattle_report *report, const wt_question *q, const wt_out
     if (out->cap_binds) {
         wt_report_say(report, WT_BLOCK_SENTENCE,
                       "The %.0f W power cap holds the clock to about %s.", q->setting.power_cap_w,
-                      wt_quantity(out->freq_mhz, WT_MEGAHERTZ).text);
+                      wt_quantity(10 * round(out->freq_mhz / 10), WT_MEGAHERTZ).text);
     } else {
         wt_report_say(report, WT_BLOCK_SENTENCE, "The clock is %s %s.",
                       q->clock_locked ? "locked at" : "at its highest,",
@@ -81,9 +81,10 @@ static void say_basis(wattle_report *report, const wt_gpu *gpu, const wt_confide
     list_item(&unseen, c->unseen_clock, "", "this clock");
     list_item(&unseen, c->unseen_power, "", "power readings");
     for (wt_class i = 0; i < WT_CLASS_COUNT; i++) {
-        list_item(&unseen, c->unseen_classes[i], " kernels",
+        list_item(&unseen, c->unseen_classes[i], i == WT_CLASS_ATTENTION ? "" : " kernels",
                   i == WT_CLASS_ATTENTION ? "fused attention" : wt_class_name(i));
     }
+    list_item(&unseen, c->unseen_unaligned, "", "odd-sized GEMMs");
     for (wt_precision i = 0; i < WT_PRECISION_COUNT; i++) {
         list_item(&unseen, c->unseen_precisions[i], "", wt_precision_name(i));
     }

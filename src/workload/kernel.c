@@ -18,6 +18,7 @@ wt_class wt_op_class(wt_op op) {
         [WT_GEMM] = WT_CLASS_GEMM,
         [WT_CONV] = WT_CLASS_CONV,
         [WT_ATTENTION] = WT_CLASS_ATTENTION,
+        [WT_DEPTHWISE] = WT_CLASS_CONV,
         [WT_SOFTMAX] = WT_CLASS_SOFTMAX,
         [WT_LAYER_NORM] = WT_CLASS_NORM,
         [WT_BATCH_NORM] = WT_CLASS_NORM,

@@ -15,6 +15,7 @@ typedef enum {
     WT_CONV,
     WT_ATTENTION, /* fused; the naive kind is GEMMs and a softmax */
     /* The rest stream through memory, once or nearly so. */
+    WT_DEPTHWISE, /* a convolution of each channel by itself; its width is the filter's area */
     WT_SOFTMAX,
     WT_LAYER_NORM,
     WT_BATCH_NORM,

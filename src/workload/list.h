@@ -10,7 +10,7 @@ bool wt_list_read(const char *path, wt_workload *workload, wattle_error *error);
 /* The rest is shared by the three steps of reading: list.c parses, list_entry.c makes each entry a
  * kernel, and list_idioms.c adds what the list leaves out. */
 
-enum { WT_LIST_FIELDS = 17 };
+enum { WT_LIST_FIELDS = 18 };
 
 typedef struct {
     char class_name[64];
@@ -30,11 +30,15 @@ typedef struct {
 typedef struct {
     wt_kernel kernel;
     bool unspecified; /* an elementwise operation that the tracer could not name */
+    /* Of a convolution. */
+    double channels_in, filter_area;
+    double groups;        /* 0 if the list does not say */
+    bool ends_bottleneck; /* of a residual network */
 } wt_listed;
 
 /* The index in `fields` of a parameter; WT_LIST_FIELDS for one that says nothing we need. */
 size_t wt_list_field(const char *key, size_t length);
 bool wt_list_kernel(const wt_list_entry *entry, wt_listed *listed, wattle_error *error);
-void wt_list_complete(const wt_listed *listed, size_t count, wt_workload *workload);
+void wt_list_complete(wt_listed *listed, size_t count, wt_workload *workload);
 
 #endif

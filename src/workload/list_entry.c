@@ -25,12 +25,13 @@ typedef enum {
     DIM,
     PREC,
     OP,
-    PREC_A
+    PREC_A,
+    GROUPS
 } field;
 
 static const char *const keys[] = {"batch",   "dimM", "dimN", "dimK", "precM", "useTensorCore",
                                    "b",       "c",    "m",    "hw",   "rs",    "stride",
-                                   "padding", "dim",  "prec", "op",   "precA"};
+                                   "padding", "dim",  "prec", "op",   "precA", "groups"};
 _Static_assert(WT_COUNT(keys) == WT_LIST_FIELDS, "one key for each field");
 
 size_t wt_list_field(const char *key, size_t length) {
@@ -109,7 +110,16 @@ static bool read_gemm(const wt_list_entry *entry, wt_kernel *kernel, wattle_erro
     return check_elements(g.batch * fmax(g.m * g.n, g.k * fmax(g.m, g.n)), error);
 }
 
-static bool read_conv(const wt_list_entry *entry, wt_kernel *kernel, wattle_error *error) {
+static bool read_groups(const wt_list_entry *entry, wt_listed *listed, wattle_error *error) {
+    return !has(entry, GROUPS) ||
+           (size(entry, GROUPS, &listed->groups, error) &&
+            (listed->groups == 1 || listed->groups == listed->channels_in ||
+             wt_bad_input(error, "groups is %.0f, but only 1 and c (depthwise) are supported",
+                          listed->groups)));
+}
+
+static bool read_conv(const wt_list_entry *entry, wt_listed *listed, wattle_error *error) {
+    wt_kernel *kernel = &listed->kernel;
     double images = 0;
     double channels = 0;
     double side = 0;
@@ -129,7 +139,10 @@ static bool read_conv(const wt_list_entry *entry, wt_kernel *kernel, wattle_erro
     kernel->op = WT_CONV;
     kernel->gemm.left_elements = images * channels * side * side;
     kernel->gemm.alignment = wt_alignment(channels);
-    return check_elements(kernel->gemm.left_elements, error);
+    listed->channels_in = channels;
+    listed->filter_area =
+        has(entry, FILTER) ? pow(entry->fields[FILTER].number, 2) : ceil(kernel->gemm.k / channels);
+    return check_elements(kernel->gemm.left_elements, error) && read_groups(entry, listed, error);
 }
 
 static bool read_rows(const wt_list_entry *entry, wt_op op, wt_kernel *kernel,
@@ -201,7 +214,7 @@ bool wt_list_kernel(const wt_list_entry *entry, wt_listed *listed, wattle_error 
     case GEMM:
         return read_gemm(entry, &listed->kernel, error);
     case CONV:
-        return read_conv(entry, &listed->kernel, error);
+        return read_conv(entry, listed, error);
     case ELEMENTWISE:
         return read_elementwise(entry, listed, error);
     default:

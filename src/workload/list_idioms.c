@@ -91,21 +91,66 @@ static size_t match_rotary(const wt_listed *at, size_t left, wt_workload *worklo
     return 6;
 }
 
-/* A convolution with an activation after it has a batch norm between them. So has one that feeds
- * a sum or another convolution. */
+static void add_depthwise(const wt_listed *conv, wt_workload *workload) {
+    const wt_gemm *g = &conv->kernel.gemm;
+    double outputs = g->batch * g->m * g->n;
+    wt_kernel kernel =
+        wt_stream_kernel(WT_DEPTHWISE, conv->kernel.precision, outputs, conv->filter_area,
+                         g->left_elements / outputs / conv->filter_area);
+    kernel.stream.write_bytes /= conv->filter_area;
+    wt_workload_add(workload, kernel, 1);
+}
+
+/* A convolution that feeds an activation, a sum or another convolution has a batch norm after it.
+ */
 static size_t match_conv(const wt_listed *at, size_t left, wt_workload *workload) {
     if (at->kernel.op != WT_CONV) {
         return 0;
     }
-    wt_eager_conv(workload, at->kernel, 1);
-    const wt_gemm *g = &at->kernel.gemm;
-    wt_op next = left > 1 ? at[1].kernel.op : WT_OP_COUNT;
-    if (next == WT_ARITHMETIC || next == WT_ACTIVATION || next == WT_CONV) {
-        wt_workload_add(
-            workload,
-            wt_stream_kernel(WT_BATCH_NORM, at->kernel.precision, g->batch * g->m, g->n, 1), 1);
+    if (at->groups > 1) {
+        add_depthwise(at, workload);
+    } else {
+        wt_eager_conv(workload, at->kernel, 1);
     }
+    wt_precision precision = at->kernel.precision;
+    double outputs = at->kernel.gemm.batch * at->kernel.gemm.m * at->kernel.gemm.n;
+    wt_op next = left > 1 ? at[1].kernel.op : WT_OP_COUNT;
+    wt_workload_add(workload, wt_stream_kernel(WT_BATCH_NORM, precision, 1, outputs, 1),
+                    next == WT_ARITHMETIC || next == WT_ACTIVATION || next == WT_CONV);
+    /* The residual sum is made in place, and so is seldom listed. */
+    wt_workload_add(workload, wt_stream_kernel(WT_ARITHMETIC, precision, 1, outputs, 2),
+                    at->ends_bottleneck && !(left > 1 && is_arithmetic(&at[1], 2, outputs)));
     return 1;
+}
+
+/* A wide filter that keeps its channels, between two 1 x 1 convolutions. If it has more channels
+ * than come in and go out, the block is an inverted bottleneck, whose filter is depthwise though
+ * lists give it as dense. If fewer go through it than out, it is a residual bottleneck. */
+static void mark_block(const wt_listed *first, wt_listed *middle, wt_listed *last) {
+    double channels = middle->channels_in;
+    if (first->filter_area != 1 || last->filter_area != 1 || middle->filter_area == 1 ||
+        first->kernel.gemm.n != channels || middle->kernel.gemm.n != channels ||
+        last->channels_in != channels) {
+        return;
+    }
+    last->ends_bottleneck = last->kernel.gemm.n > channels;
+    if (middle->groups == 0 && first->channels_in < channels && last->kernel.gemm.n < channels) {
+        middle->groups = channels;
+    }
+}
+
+static void mark_blocks(wt_listed *listed, size_t count) {
+    wt_listed *first = NULL;
+    wt_listed *middle = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (listed[i].kernel.op == WT_CONV) {
+            if (first) {
+                mark_block(first, middle, &listed[i]);
+            }
+            first = middle;
+            middle = &listed[i];
+        }
+    }
 }
 
 static size_t match_anything(const wt_listed *at, size_t left, wt_workload *workload) {
@@ -114,9 +159,10 @@ static size_t match_anything(const wt_listed *at, size_t left, wt_workload *work
     return 1;
 }
 
-void wt_list_complete(const wt_listed *listed, size_t count, wt_workload *workload) {
+void wt_list_complete(wt_listed *listed, size_t count, wt_workload *workload) {
     static size_t (*const matchers[])(const wt_listed *, size_t, wt_workload *) = {
         match_attention, match_rms_norm, match_rotary, match_conv, match_anything};
+    mark_blocks(listed, count);
     for (size_t done = 0; done < count;) {
         size_t taken = 0;
         for (size_t i = 0; i < WT_COUNT(matchers) && !taken; i++) {
