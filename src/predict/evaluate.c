@@ -1,3 +1,4 @@
+#include "base/array.h"
 #include "predict/fit.h"
 #include "predict/score.h"
 
@@ -114,9 +115,10 @@ static void show_group(wattle_report *report, const char *name, const wt_scores 
     wt_report_cell(report, "%zu", time->rows + time->zero_rows + time->missing_rows);
     for (size_t i = 0; i < WT_METRIC_COUNT; i++) {
         const wt_error_summary *s = &scores->metrics[i].errors;
-        wt_report_cell(report, "%s %5s %5s %5s", wt_percent(s->mean).text,
-                       wt_percent(s->median).text, wt_percent(s->p90).text,
-                       wt_percent(s->worst).text);
+        const double figures[] = {s->mean, s->median, s->p90, s->worst};
+        for (size_t j = 0; j < WT_COUNT(figures); j++) {
+            wt_report_cell(report, "%s", wt_percent(figures[j]).text);
+        }
     }
 }
 
@@ -126,7 +128,8 @@ static bool show_groups(const evaluation *e, const char *column, const wt_groups
               wt_score_answers(&e->set, e->answers, groups, scores, e->error);
     wt_report_say(e->report, WT_BLOCK_HEADING, "By %s: MAPE, median, 90th percentile and worst",
                   column);
-    wt_report_grid(e->report, "|Rows|Time|Power|Energy");
+    wt_report_grid(e->report,
+                   "|Rows| Time|med|p90|worst| Power|med|p90|worst| Energy|med|p90|worst");
     for (size_t g = 0; ok && g < groups->names.count; g++) {
         show_group(e->report, wt_keys_get(&groups->names, g), &scores[g]);
         wt_scores_put(e->report->rows, column, wt_keys_get(&groups->names, g), &scores[g]);

@@ -1,0 +1,89 @@
+"""wattle evaluate and wattle calibrate, on measurements whose truth is known."""
+
+import json
+
+from support import CommandTest
+
+SHAPES = [(m, b, t) for m in ("gpt2", "qwen2-1.5b") for b in (1, 4, 16) for t in (64, 1024)]
+QUESTIONS = "model,batch,tokens,freq_mhz\n" + "".join(f"{m},{b},{t},900\n" for m, b, t in SHAPES)
+
+
+class Measured(CommandTest):
+    def measure(self, gpu):
+        """What a card with this profile would give: (the question, seconds, watts) for each."""
+        rows = self.rows("predict", "--table", "-", "--gpu", gpu, stdin=QUESTIONS)
+        return [
+            (question, float(row["predicted_time_s"]), float(row["predicted_power_w"]))
+            for question, row in zip(QUESTIONS.splitlines()[1:], rows, strict=True)
+        ]
+
+    def save(self, runs, columns="time_s,power_w"):
+        lines = [f"gpu,model,batch,tokens,freq_mhz,{columns}"]
+        return self.write(
+            "runs.csv", "\n".join(lines + ["a10," + ",".join(map(str, r)) for r in runs])
+        )
+
+    def errors(self, *args):
+        return {(e["group"], e["metric"]): e for e in self.json("evaluate", *args)["errors"]}
+
+
+class Evaluate(Measured):
+    def test_errors_are_unclipped_and_zeros_are_skipped_and_counted(self):
+        runs = self.measure("a10")[:7]
+        planted = [0.1, -0.2, 0.3, 0.0, 9.0]
+        rows = [(q, t / (1 + e), p) for (q, t, p), e in zip(runs, planted, strict=False)]
+        table = self.save([*rows, (runs[5][0], 0, runs[5][2]), (runs[6][0], "", runs[6][2])])
+        errors = self.errors(table, "--by", "model")
+        time = errors[None, "time_s"]
+        self.assertEqual((time["rows"], time["skipped_zero"], time["skipped_missing"]), (5, 1, 1))
+        for key, expected in {"mape": 1.92, "median": 0.2, "p90": 5.52, "worst": 9}.items():
+            self.assert_near(time[key], expected, 1e-8)
+        self.assertTrue(time["worst_at"].endswith("runs.csv:6"))
+        self.assertLess(errors[None, "power_w"]["worst"], 1e-9)
+        self.assertIsNone(errors["qwen2-1.5b", "time_s"]["mape"])
+        self.assertIn("1 row whose measurement is 0", self.wattle("evaluate", table).stdout)
+        per_row = self.rows("evaluate", table, "--per-row")
+        self.assert_near(per_row[1]["time_error"], -0.2, 1e-8)
+
+    def test_gpu_j_is_taken_in_place_of_the_machines_total(self):
+        runs = [(q, t * 1000, p + 500, t * (p + 500), t * p) for q, t, p in self.measure("a10")]
+        errors = self.errors(self.save(runs, "Time (ms),power_w,energy_j,gpu_j"))
+        self.assertLess(max(e["worst"] for e in errors.values()), 1e-9)
+
+    def test_cross_validation_never_sees_the_group_it_predicts(self):
+        def predictions(runs):
+            rows = self.rows("evaluate", self.save(runs), "--cross-validate", "model", "--per-row")
+            return [row["predicted_energy_j"] for row in rows]
+
+        runs = self.measure("a10")
+        before = predictions(runs)
+        after = predictions([(q, 2 * t, p) for q, t, p in runs[:6]] + runs[6:])
+        self.assertEqual(after[:6], before[:6])
+        self.assertNotEqual(after[6:], before[6:])
+
+
+class Calibrate(Measured):
+    def test_a_different_card_is_learned_despite_a_bad_run(self):
+        truth = {"host_speed": 1.6, "chip_energy": 0.9, "dram_efficiency": 0.7}
+        self.write("truth.json", {"name": "truth", "like": "a10", "coefficients": truth})
+        runs = self.measure("truth.json")
+        self.save([(runs[0][0], 1.3 * runs[0][1], runs[0][2]), *runs[1:]])
+        self.wattle("calibrate", "runs.csv", "--gpu", "a10", "--output", "my.json", "--name", "my")
+        profile = json.loads((self.folder / "my.json").read_text())
+        self.assertEqual((profile["format"], profile["name"], profile["like"]), (1, "my", "a10"))
+        self.assertEqual(profile["calibration"]["workloads"], len(SHAPES))
+
+        self.save(runs)
+        self.assertGreater(self.errors("runs.csv")[None, "time_s"]["mape"], 0.1)
+        for error in self.errors("runs.csv", "--gpu", "my.json").values():
+            self.assertLess(error["mape"], 0.02)
+
+    def test_an_idle_table_sets_the_curves(self):
+        self.save(self.measure("a10")[:2])
+        self.write("idle.csv", "Clock (MHz),Idle (W)\n1600,70\n300,40\n300,42\n1000,45\n")
+        args = ["runs.csv", "--idle", "idle.csv", "--output", "-"]
+        result = self.wattle("calibrate", *args)
+        profile = json.loads(result.stdout)
+        self.assertEqual(profile["idle_w"], [[300, 41], [1000, 45], [1600, 70]])
+        self.assertGreater(profile["voltage_mv"][-1][1], 1.3 * profile["voltage_mv"][0][1])
+        self.assertIn("fewer than 3 different workloads", result.stderr)
