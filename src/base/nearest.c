@@ -70,6 +70,14 @@ void wt_nearest_offer(wt_nearest *nearest, const char *known) {
     }
 }
 
+bool wt_is_slip(const char *typed, const char *known) {
+    char a[LONGEST + 1] = "";
+    char b[LONGEST + 1] = "";
+    size_t a_length = fold(typed, a);
+    size_t b_length = fold(known, b);
+    return b_length >= 5 && edit_distance(a, a_length, b, b_length) <= 1;
+}
+
 bool wt_same_name(const char *a, const char *b) {
     for (;; a++, b++) {
         while (is_mark(*a)) {

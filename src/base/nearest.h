@@ -15,6 +15,9 @@ typedef struct {
 
 void wt_nearest_offer(wt_nearest *nearest, const char *known);
 
+/* Whether `typed` is all but certainly `known`, mistyped: one edit away from a longish name. */
+bool wt_is_slip(const char *typed, const char *known);
+
 /* Whether two names are the same but for letter case and the marks '-', '_' and ' '. */
 bool wt_same_name(const char *a, const char *b);
 

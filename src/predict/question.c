@@ -273,6 +273,19 @@ bool wt_question_read(const wt_questions *questions, size_t row, wt_question *qu
            read_subject(&r, question);
 }
 
+/* Other columns pass through, so a mistyped one would leave its default in force unremarked. */
+static void caution_slips(const wt_questions *questions, wt_input absent) {
+    const wattle_table *table = questions->table;
+    for (size_t i = 0; i < wattle_table_columns(table); i++) {
+        const char *name = wattle_table_column_name(table, i);
+        if (wt_is_slip(name, wt_input_columns[absent])) {
+            wt_caution_row(questions->cautions, table, 0, name,
+                           "the column \"%s\" is not read; did you mean %s?", name,
+                           wt_input_columns[absent]);
+        }
+    }
+}
+
 bool wt_questions_open(wt_questions *questions, const wattle_table *table,
                        const wattle_table *overrides, wattle_error *error) {
     questions->table = table;
@@ -284,6 +297,9 @@ bool wt_questions_open(wt_questions *questions, const wattle_table *table,
         if ((!overrides || found->index == WT_NO_COLUMN) &&
             !wt_column_find(table, wt_input_columns[i], found, error)) {
             return false;
+        }
+        if (found->index == WT_NO_COLUMN) {
+            caution_slips(questions, (wt_input)i);
         }
     }
     if (wattle_table_rows(table) == 0) {

@@ -81,7 +81,9 @@ static int on_key(void *context, const unsigned char *key, size_t length) {
     if (r->depth != IN_PART) {
         return true;
     }
-    r->field = wt_list_field((const char *)key, length);
+    if (!wt_list_field((const char *)key, length, &r->field, r->error)) {
+        return false;
+    }
     return r->field == WT_LIST_FIELDS || r->entry.fields[r->field].type == WT_FIELD_ABSENT ||
            wt_bad_input(r->error, "\"%.*s\" is given twice", (int)length, (const char *)key);
 }

@@ -36,8 +36,9 @@ typedef struct {
     bool ends_bottleneck; /* of a residual network */
 } wt_listed;
 
-/* The index in `fields` of a parameter; WT_LIST_FIELDS for one that says nothing we need. */
-size_t wt_list_field(const char *key, size_t length);
+/* Finds the index in `fields` of a parameter: WT_LIST_FIELDS for one that says nothing we need. A
+ * slip for one of ours is an error, since the default would otherwise stand unremarked. */
+bool wt_list_field(const char *key, size_t length, size_t *index, wattle_error *error);
 bool wt_list_kernel(const wt_list_entry *entry, wt_listed *listed, wattle_error *error);
 void wt_list_complete(wt_listed *listed, size_t count, wt_workload *workload);
 

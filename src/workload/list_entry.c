@@ -34,12 +34,23 @@ static const char *const keys[] = {"batch",   "dimM", "dimN", "dimK", "precM", "
                                    "padding", "dim",  "prec", "op",   "precA", "groups"};
 _Static_assert(WT_COUNT(keys) == WT_LIST_FIELDS, "one key for each field");
 
-size_t wt_list_field(const char *key, size_t length) {
-    size_t i = 0;
-    while (i < WT_LIST_FIELDS && (strlen(keys[i]) != length || memcmp(keys[i], key, length) != 0)) {
-        i++;
+bool wt_list_field(const char *key, size_t length, size_t *index, wattle_error *error) {
+    for (*index = 0; *index < WT_LIST_FIELDS; ++*index) {
+        if (strlen(keys[*index]) == length && memcmp(keys[*index], key, length) == 0) {
+            return true;
+        }
     }
-    return i;
+    char typed[32];
+    snprintf(typed, sizeof typed, "%.*s", (int)(length < sizeof typed ? length : sizeof typed),
+             key);
+    static const field optional[] = {BATCH, USE_TENSOR_CORE, GROUPS};
+    for (size_t i = 0; i < WT_COUNT(optional); i++) {
+        if (wt_is_slip(typed, keys[optional[i]])) {
+            wt_error_set(error, WATTLE_BAD_INPUT, "unknown parameter \"%s\"", typed);
+            return wt_remedy(error, "did you mean %s?", keys[optional[i]]);
+        }
+    }
+    return true;
 }
 
 static bool has(const wt_list_entry *entry, field f) {

@@ -76,6 +76,7 @@ class Files(CommandTest):
             ([GEMM | {"precM": "int3"}, ["gemm"]], 'unknown precision "int3"'),
             ([GEMM | {"b": 1, "c": 4, "hw": 8, "stride": 0}, ["conv2d"]], "stride is 0"),
             ([{"batch": 8, "prec": "bf16"}, ["softmax"]], 'has no "dim"'),
+            ([GEMM | {"bacth": 8}, ["gemm"]], "did you mean batch?"),
             ([GEMM, []], "not a pair"),
             ([GEMM], "not a pair"),
             (GEMM, "not a pair"),

@@ -100,6 +100,11 @@ class Predict(CommandTest):
         self.assertIn("t.csv:5: tokens does not apply", result.stderr)
         self.assertEqual(result.stderr.count("warning"), 2)
 
+    def test_a_mistyped_column_is_pointed_out(self):
+        self.write("t.csv", "gpu,model,tokens,bacth\na10,gpt2,64,8\n")
+        (warning,) = self.json("predict", "--table", "t.csv")["warnings"]
+        self.assertIn('"bacth" is not read; did you mean batch?', warning)
+
     def test_what_does_not_fit_is_predicted_with_a_warning(self):
         document = self.json("predict", "--model", "llama-3.1-70b", "--gpu", "a10", "--tokens", 8)
         self.assertIn("would not fit", document["warnings"][0])
