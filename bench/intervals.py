@@ -70,9 +70,8 @@ def main() -> None:
     print(f"{'GPU':16}Rows  Covered  Median high/low")
     for gpu, results in sorted(by_gpu.items()):
         covered, widths = zip(*results, strict=True)
-        print(
-            f"{gpu:16}{len(results):4}  {statistics.fmean(covered):7.0%}  {statistics.median(widths):15.2f}"
-        )
+        share, width = statistics.fmean(covered), statistics.median(widths)
+        print(f"{gpu:16}{len(results):4}  {share:7.0%}  {width:15.2f}")
 
 
 if __name__ == "__main__":

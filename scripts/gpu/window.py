@@ -58,9 +58,10 @@ def measure(
             stderr=subprocess.PIPE,
             bufsize=0,
         ) as meter:
-            assert meter.stdin
+            assert meter.stdin and meter.stdout
+            echo = [meter.stdout]
             meter.stdin.write(b"\n")
-            repeat_until(lambda: bool(select.select([meter.stdout], [], [], 0)[0]))
+            repeat_until(lambda: bool(select.select(echo, [], [], 0)[0]))
             start, began = time.time(), time.monotonic()
             passes = repeat_until(lambda: time.monotonic() > began + seconds)
             elapsed = time.monotonic() - began

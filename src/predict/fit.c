@@ -78,7 +78,8 @@ static bool weigh(const problem *p, double *weights) {
         ok = numbers[i] != WT_NO_KEY && ++sizes[numbers[i]];
     }
     for (size_t i = 0; ok && i < RESIDUALS_A_ROW * p->count; i++) {
-        weights[i] = 1 / sqrt((double)sizes[numbers[i / RESIDUALS_A_ROW]]);
+        size_t alike = sizes[numbers[i / RESIDUALS_A_ROW]];
+        weights[i] = 1 / sqrt((double)alike);
     }
     wt_keys_free(&workloads);
     free(numbers);

@@ -217,8 +217,11 @@ static bool read_pass(const reader *r, wt_question *q) {
 static bool read_model(const reader *r, wt_question *q) {
     const wt_model *model = wt_catalog_model(r->questions->catalog, q->subject,
                                              column(r, WT_IN_MODEL)->table->source, r->error);
+    if (!model) {
+        return at(r, WT_IN_MODEL);
+    }
     q->model = model;
-    if (!(model || at(r, WT_IN_MODEL)) || !read_pass(r, q)) {
+    if (!read_pass(r, q)) {
         return false;
     }
     if (model->positions > 0 && q->pass.tokens > model->positions) {
