@@ -29,6 +29,8 @@ const wattle_table *wattle_report_table(const wattle_report *report);
 size_t wattle_report_warning_count(const wattle_report *report);
 /* NULL past the last. It belongs to the report. */
 const char *wattle_report_warning(const wattle_report *report, size_t index);
+/* Lines that say what to do about that warning; "" if there are none. */
+const char *wattle_report_remedy(const wattle_report *report, size_t index);
 
 #ifdef __cplusplus
 }

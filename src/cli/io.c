@@ -13,17 +13,25 @@ static const struct {
     wattle_format format;
 } outputs[] = {{"json", WATTLE_FORMAT_JSON}, {"csv", WATTLE_FORMAT_CSV}};
 
-static void print_line(const char *prefix, const char *text, bool keep_newlines) {
+static void print_line(const char *prefix, const char *text) {
     fputs(prefix, stderr);
-    wt_write_safely(stderr, text, keep_newlines);
+    wt_write_safely(stderr, text, false);
     fputc('\n', stderr);
 }
 
-void cli_print_error(const wattle_error *error) {
-    print_line("wattle: ", error->message, false);
-    if (error->remedy[0]) {
-        print_line("  ", error->remedy, true);
+static void print_remedy(const char *remedy) {
+    while (*remedy) {
+        char line[sizeof((wattle_error *)NULL)->remedy];
+        size_t length = strcspn(remedy, "\n");
+        snprintf(line, sizeof line, "%.*s", (int)length, remedy);
+        print_line("  ", line);
+        remedy += length + (remedy[length] != '\0');
     }
+}
+
+void cli_print_error(const wattle_error *error) {
+    print_line("wattle: ", error->message);
+    print_remedy(error->remedy);
 }
 
 wattle_table *cli_read_table(const cli_args *args, const char *path, wattle_error *error) {
@@ -104,7 +112,8 @@ int cli_deliver(const cli_args *args, wattle_report *report, FILE *text_stream,
         }
     }
     for (size_t i = 0; i < wattle_report_warning_count(report); i++) {
-        print_line("wattle: warning: ", wattle_report_warning(report, i), false);
+        print_line("wattle: warning: ", wattle_report_warning(report, i));
+        print_remedy(wattle_report_remedy(report, i));
     }
     wattle_report_free(report);
     return ok ? 0 : (int)error->status;

@@ -105,9 +105,18 @@ void wt_report_warn(wattle_report *report, const char *format, ...) {
     va_start(args, format);
     wt_text_vprintf(&text, format, args);
     va_end(args);
-    report->failed |= text.failed || wt_keys_add(&report->warnings, wt_text_string(&text),
-                                                 text.length) == WT_NO_KEY;
+    report->failed |= text.failed;
+    wt_report_advise(report, wt_text_string(&text), "");
     wt_text_free(&text);
+}
+
+void wt_report_advise(wattle_report *report, const char *warning, const char *remedy) {
+    wt_text both = {0};
+    wt_text_append(&both, warning, strlen(warning) + 1);
+    wt_text_append(&both, remedy, strlen(remedy));
+    report->failed |=
+        both.failed || wt_keys_add(&report->warnings, both.data, both.length) == WT_NO_KEY;
+    wt_text_free(&both);
 }
 
 json_t *wt_report_set(wattle_report *report, json_t *object, const char *key, json_t *value) {
@@ -132,4 +141,9 @@ size_t wattle_report_warning_count(const wattle_report *report) {
 
 const char *wattle_report_warning(const wattle_report *report, size_t index) {
     return index < report->warnings.count ? wt_keys_get(&report->warnings, index) : NULL;
+}
+
+const char *wattle_report_remedy(const wattle_report *report, size_t index) {
+    const char *warning = wattle_report_warning(report, index);
+    return warning ? warning + strlen(warning) + 1 : NULL;
 }

@@ -28,7 +28,7 @@ typedef struct {
 struct wattle_report {
     wt_block *blocks;
     size_t block_count, block_capacity;
-    wt_keys warnings;
+    wt_keys warnings;     /* each a message, a NUL and a remedy */
     json_t *document;     /* the JSON, but for "format", the rows and "warnings" */
     wattle_table *rows;   /* the CSV; verbs fill it directly, or replace it */
     const char *rows_key; /* a literal; if set, the JSON starts with the rows under this key */
@@ -50,6 +50,8 @@ void wt_report_bare_grid(wattle_report *report, size_t columns);
 void wt_report_cell(wattle_report *report, const char *format, ...) WT_PRINTF(2, 3);
 /* The same warning twice is kept once. */
 void wt_report_warn(wattle_report *report, const char *format, ...) WT_PRINTF(2, 3);
+/* A warning, and lines that say what to do about it. */
+void wt_report_advise(wattle_report *report, const char *warning, const char *remedy);
 
 /* These take over `value`, which may be the NULL of a failed constructor, and return it. */
 json_t *wt_report_set(wattle_report *report, json_t *object, const char *key, json_t *value);

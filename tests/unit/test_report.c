@@ -111,6 +111,18 @@ static void a_long_cell_pushes_only_its_own_row(void **state) {
     wattle_report_free(report);
 }
 
+static void a_warning_may_have_a_remedy(void **state) {
+    (void)state;
+    wattle_report *report = wt_report_new(NULL);
+    wt_report_warn(report, "plain");
+    wt_report_advise(report, "locked", "unlock it:\n  open sesame");
+    assert_string_equal(wattle_report_remedy(report, 0), "");
+    assert_string_equal(wattle_report_warning(report, 1), "locked");
+    assert_string_equal(wattle_report_remedy(report, 1), "unlock it:\n  open sesame");
+    assert_null(wattle_report_remedy(report, 2));
+    wattle_report_free(report);
+}
+
 static void a_warning_is_kept_once(void **state) {
     (void)state;
     wattle_report *report = wt_report_new(NULL);
@@ -174,6 +186,7 @@ int main(void) {
         cmocka_unit_test(blocks_make_paragraphs),
         cmocka_unit_test(grids_align_words_left_and_figures_right),
         cmocka_unit_test(a_long_cell_pushes_only_its_own_row),
+        cmocka_unit_test(a_warning_may_have_a_remedy),
         cmocka_unit_test(a_warning_is_kept_once),
         cmocka_unit_test(a_report_that_lost_something_is_not_returned),
         cmocka_unit_test(a_saved_report_reads_back_and_survives_a_failed_save),
