@@ -1,0 +1,183 @@
+/* Every reason to doubt a reading, in words. */
+#include "meter/reading.h"
+
+#include "base/units.h"
+
+#include <math.h>
+
+/* With fewer updates than this in a window, one more or less changes the result by over 20%. */
+enum { FEWEST_UPDATES = 5 };
+
+static wt_short_text seconds(double time_s) {
+    return wt_quantity(fmax(time_s, 0), WT_SECONDS);
+}
+
+static wt_short_text joules(double energy_j) {
+    return wt_quantity(energy_j, WT_JOULES);
+}
+
+static const char *fault(const wt_share *share) {
+    return share->track.fault ? share->track.fault : "it was not read in time";
+}
+
+static bool too_short(const wattle_reading *reading, const wt_share *share) {
+    return reading->time_s < FEWEST_UPDATES * share->domain.update_s;
+}
+
+static void doubt_power(wattle_reading *reading, const wt_share *share) {
+    wt_warn(&reading->warnings, WT_ALWAYS,
+            "%s reported %s against a limit of %s, which is implausible; such readings are "
+            "discarded",
+            share->domain.name, wt_quantity(share->track.implausible_w, WT_WATTS).text,
+            wt_quantity(share->domain.most_w, WT_WATTS).text);
+}
+
+static void explain_missing(wattle_reading *reading, const wt_share *share) {
+    wt_warnings *warnings = &reading->warnings;
+    const char *name = share->domain.name;
+    if (share->tally.implausible > 0) {
+        doubt_power(reading, share);
+    } else if (wt_share_is_stuck(share) && too_short(reading, share)) {
+        wt_warn(warnings, WT_ALWAYS,
+                "%s did not move in %s: either the run was too short for it, or it is stuck", name,
+                seconds(reading->time_s).text);
+    } else if (wt_share_is_stuck(share)) {
+        wt_warn(warnings, WT_ALWAYS, "%s is stuck: its counter did not move in %s", name,
+                seconds(reading->time_s).text);
+        if (share->domain.kind == WT_KIND_PACKAGE) {
+            wt_advise(warnings, "A virtual machine often shows counters that it does not drive. "
+                                "Measure on its host, or on a bare-metal instance.");
+        }
+    } else if (share->tally.resets > 0) {
+        wt_warn(warnings, WT_ALWAYS, "%s was reset, and its energy is unknown", name);
+    } else if (share->tally.power.time_s > 0) {
+        wt_warn(warnings, WT_ALWAYS, "%s reported no power at all, which is implausible", name);
+    } else {
+        wt_warn(warnings, WT_ALWAYS, "%s could not be read (%s)", name, fault(share));
+    }
+}
+
+static void doubt_coverage(wattle_reading *reading, const wt_share *share) {
+    wt_warnings *warnings = &reading->warnings;
+    const char *name = share->domain.name;
+    const wt_track *track = &share->track;
+    double blind_s = share->tally.awake_s - wt_share_sum(share, &share->tally).time_s;
+    if (track->failing) {
+        wt_warn(warnings, WT_ALWAYS, "%s stopped answering after %s (%s), so its energy is partial",
+                name, seconds(track->answered_s - reading->start_s).text, fault(share));
+    } else if (share->partial && share->tally.resets + share->tally.lapses == 0) {
+        wt_warn(warnings, WT_ALWAYS, "%s gave no reading for %s (%s), so its energy is partial",
+                name, seconds(blind_s).text, fault(share));
+    } else if (share->tally.outages > 0) {
+        wt_warn(warnings, WT_ALWAYS,
+                "%s could not be read between %s and %s (%s); the readings on either side bridge "
+                "the gap",
+                name, seconds(track->outage_start_s - reading->start_s).text,
+                seconds(track->outage_end_s - reading->start_s).text, fault(share));
+    }
+}
+
+/* The two are refreshed at different moments, so they may also differ by one update. */
+static bool power_disagrees(const wt_share *share) {
+    double counter_w = wt_sum_mean(share->tally.counter);
+    double power_w = wt_sum_mean(share->tally.power);
+    double tolerance = 0.2 + share->domain.update_s / share->tally.counter.time_s;
+    return fabs(counter_w - power_w) > tolerance * fmax(counter_w, power_w);
+}
+
+static void doubt_counter(wattle_reading *reading, const wt_share *share) {
+    wt_warnings *warnings = &reading->warnings;
+    const char *name = share->domain.name;
+    const wt_tally *tally = &share->tally;
+    if (tally->resets > 0) {
+        wt_warn(warnings, WT_ALWAYS,
+                "%s was reset after %s; the energy between the two readings around that is lost",
+                name, seconds(share->track.reset_s - reading->start_s).text);
+    }
+    if (tally->lapses > 0) {
+        wt_warn(warnings, WT_ALWAYS,
+                "%s went unread for long enough to wrap unseen, so its energy is partial", name);
+    }
+    if (tally->jumps > 0) {
+        wt_warn(warnings, WT_ALWAYS,
+                "%s rose by %s at once, more than such hardware can use; that is counted, but may "
+                "be a fault",
+                name, joules(share->track.counter.largest_jump_j).text);
+    }
+    if (!too_short(reading, share) && power_disagrees(share)) {
+        wt_warn(warnings, WT_ALWAYS,
+                "%s disagrees with itself: its counter gives %s and its integrated power %s; the "
+                "counter is used",
+                name, joules(tally->counter.amount).text, joules(tally->power.amount).text);
+    }
+}
+
+static void doubt_integral(wattle_reading *reading, const wt_share *share) {
+    const char *why = "has no energy counter";
+    if (wt_share_is_stuck(share)) {
+        why = too_short(reading, share) ? "has a counter that did not move"
+                                        : "has a frozen energy counter";
+    } else if (share->tally.counter.time_s > 0) {
+        why = "has a counter that missed part of the time";
+    }
+    wt_warn(&reading->warnings, WT_ALWAYS, "%s %s, so its energy is integrated from power readings",
+            share->domain.name, why);
+    if (share->tally.implausible > 0) {
+        doubt_power(reading, share);
+    }
+}
+
+static void doubt_share(wattle_reading *reading, const wt_share *share) {
+    if (!share->works) {
+        explain_missing(reading, share);
+        return;
+    }
+    doubt_coverage(reading, share);
+    if (share->method == WT_BY_COUNTER) {
+        doubt_counter(reading, share);
+    } else {
+        doubt_integral(reading, share);
+    }
+}
+
+static void doubt_platform(wattle_reading *reading, const wt_share *share) {
+    double enclosed_j = wt_reading_enclosed_j(reading);
+    double platform_j = fmax(wt_reading_kind_j(reading, WT_KIND_PLATFORM), 0);
+    bool answered = share->works || wt_share_is_stuck(share);
+    if (answered && !share->partial && platform_j < enclosed_j) {
+        wt_warn(&reading->warnings, WT_ALWAYS,
+                "%s is implausible: it rose by %s, less than the %s of what it encloses",
+                share->domain.name, joules(platform_j).text, joules(enclosed_j).text);
+    } else {
+        doubt_share(reading, share);
+    }
+}
+
+static void doubt_length(wattle_reading *reading) {
+    for (size_t i = 0; i < reading->share_count; i++) {
+        const wt_share *share = &reading->shares[i];
+        if (share->domain.kind == WT_KIND_GPU && share->works && too_short(reading, share)) {
+            wt_warn(&reading->warnings, WT_ALWAYS,
+                    "%s is too short for a GPU's sensor, which is refreshed about every %s",
+                    seconds(reading->time_s).text, seconds(share->domain.update_s).text);
+            wt_advise(&reading->warnings, "Repeat the work so that it lasts 5 s or more.");
+            return;
+        }
+    }
+}
+
+void wt_reading_raise_doubts(wattle_reading *reading) {
+    for (size_t i = 0; i < reading->share_count; i++) {
+        const wt_share *share = &reading->shares[i];
+        if (share->domain.unusable || share->repeated || wt_share_slept(share)) {
+            continue;
+        }
+        /* A part of a package that gives nothing takes nothing from the total. */
+        if (share->domain.kind == WT_KIND_PLATFORM) {
+            doubt_platform(reading, share);
+        } else if (share->works || wt_kind_is_summed(share->domain.kind)) {
+            doubt_share(reading, share);
+        }
+    }
+    doubt_length(reading);
+}

@@ -1,0 +1,53 @@
+/* What was used in a window: each domain's share, and their total. */
+#ifndef WT_METER_READING_H
+#define WT_METER_READING_H
+
+#include "meter/track.h"
+#include "meter/warnings.h"
+
+#include <wattle/meter.h>
+
+typedef enum { WT_BY_NOTHING, WT_BY_COUNTER, WT_BY_POWER } wt_method;
+
+typedef struct {
+    wt_domain domain;
+    wt_track track; /* at the window's end */
+    wt_tally tally; /* within the window */
+    wt_method method;
+    double energy_j; /* NAN if the method is WT_BY_NOTHING */
+    bool works;      /* it may be chosen for the total */
+    bool partial;
+    bool repeated; /* another domain stands for the same hardware */
+    bool in_total;
+} wt_share;
+
+struct wattle_reading {
+    wt_share *shares;
+    size_t share_count;
+    double start_s, time_s;
+    double energy_j;
+    bool partial;
+    wt_warnings warnings;
+};
+
+/* share.c. Fills in a share from its domain, track and tally. */
+void wt_share_settle(wt_share *share);
+/* The joules of a tally by the share's method. */
+wt_sum wt_share_sum(const wt_share *share, const wt_tally *tally);
+/* Whether its counter could be read, and stood still. */
+bool wt_share_is_stuck(const wt_share *share);
+bool wt_share_slept(const wt_share *share);
+/* "counter", "integrated" or NULL. */
+const char *wt_method_name(wt_method method);
+
+/* total.c. Chooses among the shares that work, and adds them up. */
+void wt_reading_total(wattle_reading *reading);
+/* The energy of one kind, in the total or not, with no hardware counted twice; NAN if none. */
+double wt_reading_kind_j(const wattle_reading *reading, wt_kind kind);
+/* What a platform's sensor cannot be less than; NAN if nothing inside it was measured. */
+double wt_reading_enclosed_j(const wattle_reading *reading);
+
+/* doubts.c. Adds a warning for each reason to doubt a figure. */
+void wt_reading_raise_doubts(wattle_reading *reading);
+
+#endif

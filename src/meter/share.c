@@ -1,0 +1,50 @@
+/* One domain's energy in a window: by its counter, by its power, or not at all. */
+#include "meter/reading.h"
+
+#include <math.h>
+
+/* Times that are sums of the same intervals differ by rounding alone. */
+static const double ROUNDING_S = 1e-6;
+
+static wt_method choose_method(const wt_tally *tally) {
+    /* A counter that saw nearly all that the power readings saw is still the better witness. */
+    if (tally->counter.amount > 0 && tally->counter.time_s >= 0.9 * tally->power.time_s) {
+        return WT_BY_COUNTER;
+    }
+    if (tally->power.amount > 0) {
+        return WT_BY_POWER;
+    }
+    return tally->counter.amount > 0 ? WT_BY_COUNTER : WT_BY_NOTHING;
+}
+
+wt_sum wt_share_sum(const wt_share *share, const wt_tally *tally) {
+    if (share->method == WT_BY_NOTHING) {
+        return (wt_sum){NAN, 0};
+    }
+    return share->method == WT_BY_COUNTER ? tally->counter : tally->power;
+}
+
+void wt_share_settle(wt_share *share) {
+    const wt_tally *tally = &share->tally;
+    share->method = choose_method(tally);
+    wt_sum sum = wt_share_sum(share, tally);
+    /* No sensor resolves less than a microjoule; what lies below is rounding. */
+    share->energy_j = round(sum.amount * 1e6) / 1e6;
+    share->works = share->method != WT_BY_NOTHING;
+    bool lost_count = share->method == WT_BY_COUNTER && tally->resets + tally->lapses > 0;
+    share->partial = share->works && (lost_count || sum.time_s < tally->awake_s - ROUNDING_S);
+}
+
+bool wt_share_is_stuck(const wt_share *share) {
+    return share->tally.counter.time_s > 0 && share->tally.counter.amount == 0;
+}
+
+bool wt_share_slept(const wt_share *share) {
+    return share->tally.asleep_s > 0 && share->tally.awake_s == 0;
+}
+
+const char *wt_method_name(wt_method method) {
+    static const char *const names[] = {
+        [WT_BY_NOTHING] = NULL, [WT_BY_COUNTER] = "counter", [WT_BY_POWER] = "integrated"};
+    return names[method];
+}
