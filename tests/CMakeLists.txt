@@ -16,6 +16,8 @@ foreach(source ${unit_tests})
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
+add_subdirectory(fakes)
+
 # Each e2e/test_NAME.py drives the command, with Python's standard library alone.
 file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/test_*.py)
 foreach(source ${e2e_tests})
