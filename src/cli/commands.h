@@ -5,5 +5,6 @@
 #include "cli/cli.h"
 
 extern const cli_command cli_predict, cli_gpus, cli_evaluate, cli_calibrate;
+extern const cli_command cli_run, cli_sensors;
 
 #endif

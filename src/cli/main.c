@@ -5,7 +5,7 @@
 #include <wattle/version.h>
 
 static const cli_command *const commands[] = {
-    &cli_predict, &cli_gpus, &cli_evaluate, &cli_calibrate, NULL,
+    &cli_run, &cli_sensors, &cli_predict, &cli_gpus, &cli_evaluate, &cli_calibrate, NULL,
 };
 
 static void print_overview(FILE *stream) {

@@ -1,0 +1,153 @@
+#include "cli/commands.h"
+
+#include "base/units.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wattle/run.h>
+
+/* As in env(1): a failure of ours, set apart from the statuses that commands usually give. */
+enum { WATTLE_ITSELF_FAILED = 125 };
+
+typedef bool time_setter(wattle_run *run, double time_s, wattle_error *error);
+
+static bool set_time(const cli_args *args, const char *option, time_setter *set, wattle_run *run,
+                     wattle_error *error) {
+    const char *text = cli_value(args, option);
+    double time_s = 0;
+    if (text && !wt_quantity_parse(text, WT_SECONDS, 1, &time_s)) {
+        wt_error_set(error, WATTLE_BAD_INPUT, "--%s is \"%.200s\", which is not a time", option,
+                     text);
+        return wt_remedy(error, "give a number and a unit, such as 100ms or 2s");
+    }
+    return !text || set(run, time_s, error) || wt_at(error, "--%s", option);
+}
+
+static bool add_label(wattle_run *run, const char *label, wattle_error *error) {
+    const char *equals = strchr(label, '=');
+    if (!equals) {
+        wt_error_set(error, WATTLE_BAD_INPUT, "--label is \"%.200s\", which has no value", label);
+        return wt_remedy(error, "give NAME=VALUE, such as --label batch=8");
+    }
+    char *name = strndup(label, (size_t)(equals - label));
+    bool ok = name ? wattle_run_add_label(run, name, equals + 1, error) : wt_no_memory(error);
+    free(name);
+    return ok;
+}
+
+static bool add_labels(const cli_args *args, wattle_run *run, wattle_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < args->flag_count; i++) {
+        const cli_flag *flag = &args->flags[i];
+        if (strcmp(flag->name, "label") == 0) {
+            ok = add_label(run, flag->value, error);
+        } else if (strcmp(flag->name, "problem") == 0 || strcmp(flag->name, "tool") == 0) {
+            ok = wattle_run_add_label(run, flag->name, flag->value, error);
+        }
+    }
+    return ok;
+}
+
+static bool set_trace(const cli_args *args, wattle_run *run, wattle_error *error) {
+    const char *path = cli_value(args, "trace");
+    for (size_t i = 0; path && i < args->flag_count; i++) {
+        const cli_flag *flag = &args->flags[i];
+        bool is_output = strcmp(flag->name, "json") == 0 || strcmp(flag->name, "csv") == 0;
+        if (is_output && strcmp(flag->value, path) == 0) {
+            wt_error_set(error, WATTLE_BAD_INPUT, "--%s and --trace both write to %s", flag->name,
+                         path);
+            return wt_remedy(error, "give each its own file");
+        }
+    }
+    return wattle_run_set_trace(run, path, error);
+}
+
+static bool configure(const cli_args *args, wattle_run *run, wattle_error *error) {
+    wattle_run_require_sensor(run, cli_value(args, "require-sensor") != NULL);
+    return set_time(args, "interval", wattle_run_set_interval, run, error) &&
+           set_time(args, "idle", wattle_run_set_idle, run, error) &&
+           add_labels(args, run, error) && set_trace(args, run, error) &&
+           cli_check_outputs(args, error);
+}
+
+static bool has_energy(const wattle_report *report) {
+    double energy_j = NAN;
+    wattle_table_number(wattle_report_table(report), 0, "energy_j", &energy_j, NULL);
+    return !isnan(energy_j);
+}
+
+/* A command's own failure is never hidden by one of ours. */
+static int deliver(const cli_args *args, wattle_report *report, int status, wattle_error *error) {
+    bool lacks_energy = cli_value(args, "require-sensor") && !has_energy(report);
+    signal(SIGPIPE, SIG_IGN); /* a closed pipe must not cost the files, or the status */
+    if (cli_deliver(args, report, stderr, error) != 0) {
+        return status != 0 ? status : WATTLE_ITSELF_FAILED;
+    }
+    return status == 0 && lacks_energy ? WATTLE_NO_SENSOR : status;
+}
+
+/* A shell leaves its loop or script on Ctrl-C only if what it was running died of it. */
+static void die_of_interrupt(const wattle_error *error) {
+    if (error->status == WATTLE_OK) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
+}
+
+static int run_command(const cli_args *args, wattle_error *error) {
+    wattle_run *run = wattle_run_new(error);
+    if (!run) {
+        return WATTLE_ITSELF_FAILED;
+    }
+    wattle_report *report =
+        configure(args, run, error) ? wattle_run_command(run, args->operands, error) : NULL;
+    int status = wattle_run_exit_status(run);
+    bool interrupted = wattle_run_interrupted(run);
+    wattle_run_free(run);
+    if (!report && error->status != WATTLE_FAILED) {
+        return (int)error->status;
+    }
+    if (!report) {
+        return status != 0 ? status : WATTLE_ITSELF_FAILED;
+    }
+    status = deliver(args, report, status, error);
+    if (interrupted) {
+        die_of_interrupt(error);
+    }
+    return status;
+}
+
+static const cli_option options[] = {
+    CLI_OUTPUT_OPTIONS,
+    {"trace", "FILE", "write power against time as CSV, while the command runs", false},
+    {"interval", "TIME", "the time between the trace's rows (100ms)", false},
+    {"idle", "TIME", "first measure the machine at rest, to give net energy", false},
+    {"problem", "TEXT", "what is being solved, for the table", false},
+    {"tool", "TEXT", "what solves it, for the table", false},
+    {"label", "NAME=VALUE", "one more column for the table; may be repeated", true},
+    {"require-sensor", NULL, "exit with status 3 rather than give an estimate", false},
+    {NULL, NULL, NULL, false},
+};
+
+const cli_command cli_run = {
+    .name = "run",
+    .summary = "run a command and measure the energy that it takes",
+    .usage = "run [OPTIONS] -- COMMAND [ARGUMENT...]",
+    .description =
+        "Runs a command, and reports on stderr the energy that the CPU, memory and NVIDIA\n"
+        "GPUs used meanwhile. With no sensor it still runs the command, gives a rough\n"
+        "estimate from CPU time, and says how to get a measurement.\n\n"
+        "The exit status is the command's; 125 if wattle failed, 126 if the command could\n"
+        "not be executed, 127 if it was not found.",
+    .options = options,
+    .examples = "wattle run -- make -j8\n"
+                "wattle run --idle 2s --trace power.csv -- python train.py\n"
+                "wattle run --tool zstd --label level=19 --csv zstd.csv -- zstd -19 data.tar\n"
+                "wattle run -- sh -c 'sort words.txt | uniq -c'",
+    .least_operands = 1,
+    .operand = "a command",
+    .takes_command = true,
+    .run = run_command,
+};

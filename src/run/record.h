@@ -1,0 +1,53 @@
+/* One run of a command: what was measured, and what follows from it. */
+#ifndef WT_RUN_RECORD_H
+#define WT_RUN_RECORD_H
+
+#include "meter/reading.h"
+#include "report/report.h"
+#include "run/child.h"
+
+/* It borrows all that it points to. */
+typedef struct {
+    char *const *argv;
+    const wattle_table *labels; /* one row */
+    const wattle_reading *reading;
+    const wattle_reading *idle; /* NULL unless it was asked for */
+    wt_outcome outcome;
+} wt_record;
+
+/* record.c. The idle power of exactly the domains in the total; NAN if any is unknown. */
+double wt_record_idle_w(const wt_record *record);
+double wt_record_net_j(const wt_record *record);
+
+/* The GPUs in a reading, taken together. What is unknown is NAN, or "". */
+typedef struct {
+    char model[400];
+    double freq_mhz;    /* the mean while busy, or if they never were, throughout */
+    double power_cap_w; /* unknown if they differ */
+    double throttled;   /* the share of their busy time */
+} wt_gpu_state;
+wt_gpu_state wt_record_gpus(const wt_record *record);
+bool wt_gpu_state_is_throttled(const wt_gpu_state *state);
+
+/* A guess from CPU time, for machines with no sensor; all NAN where there is a measurement. */
+typedef struct {
+    double energy_j, low_j, high_j;
+    const char *assumptions;
+} wt_estimate;
+wt_estimate wt_record_estimate(const wt_record *record);
+
+/* record_data.c. Adds it to a report as a row, and as an element of the JSON's "runs". */
+void wt_record_add_row(const wt_record *record, wattle_report *report);
+/* Whether a label of this name would hide a result. */
+bool wt_record_is_result(const char *name);
+/* Each warning of a reading that has a remedy, with it. */
+json_t *wt_remedies_json(const wt_warnings *warnings, wattle_report *report);
+
+/* record_text.c */
+void wt_record_describe(const wt_record *record, wattle_report *report);
+/* Why a domain is not in the total, or what is odd about it; may be "". */
+const char *wt_share_remark(const wt_share *share);
+/* That and its model, as the next cell of a grid. */
+void wt_share_add_remark_cell(const wt_share *share, wattle_report *report);
+
+#endif

@@ -1,0 +1,154 @@
+/* A run for people. */
+#include "run/record.h"
+
+#include "base/units.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *wt_share_remark(const wt_share *share) {
+    wt_kind kind = share->domain.kind;
+    if (share->domain.unusable) {
+        return share->domain.unusable;
+    }
+    if (wt_share_slept(share)) {
+        return "asleep";
+    }
+    if (share->method == WT_BY_NOTHING) {
+        return wt_share_is_stuck(share) ? "did not move" : "no reading";
+    }
+    if (share->partial) {
+        return "partial";
+    }
+    if (share->repeated) {
+        return "the same hardware again";
+    }
+    if (share->domain.note) {
+        return share->domain.note;
+    }
+    if (kind == WT_KIND_CORE || kind == WT_KIND_UNCORE) {
+        return "inside the package";
+    }
+    if (kind == WT_KIND_PLATFORM) {
+        return "encloses the others";
+    }
+    return share->method == WT_BY_POWER ? "integrated from power" : "";
+}
+
+void wt_share_add_remark_cell(const wt_share *share, wattle_report *report) {
+    const char *model = share->domain.device;
+    const char *remark = wt_share_remark(share);
+    wt_report_cell(report, "%s%s%s", model, *model && *remark ? "; " : "", remark);
+}
+
+static const char *program(const wt_record *record) {
+    const char *slash = strrchr(record->argv[0], '/');
+    return slash ? slash + 1 : record->argv[0];
+}
+
+/* What the total covers, as the subject of a sentence. */
+static const char *subject(const wattle_reading *reading) {
+    static const char *const subjects[] = {"The platform",
+                                           "The CPU",
+                                           "Memory",
+                                           "The CPU and memory",
+                                           "The GPU",
+                                           "The CPU and GPU",
+                                           "Memory and the GPU",
+                                           "The CPU, memory and GPU"};
+    unsigned parts = 0;
+    for (size_t i = 0; i < reading->share_count; i++) {
+        wt_kind kind = reading->shares[i].domain.kind;
+        if (reading->shares[i].in_total) {
+            parts |= kind == WT_KIND_PACKAGE ? 1
+                     : kind == WT_KIND_DRAM  ? 2
+                     : kind == WT_KIND_GPU   ? 4
+                                             : 0;
+        }
+    }
+    return subjects[parts];
+}
+
+static void say_measurement(const wt_record *record, wattle_report *report) {
+    const wattle_reading *reading = record->reading;
+    wt_report_say(report, WT_BLOCK_ANSWER, "%s used %s%s in the %s that %s ran, a mean of %s.",
+                  subject(reading), reading->partial ? "at least " : "",
+                  wt_quantity(reading->energy_j, WT_JOULES).text,
+                  wt_quantity(reading->time_s, WT_SECONDS).text, program(record),
+                  wt_quantity(reading->energy_j / reading->time_s, WT_WATTS).text);
+    double net_j = wt_record_net_j(record);
+    if (!isnan(net_j)) {
+        wt_report_say(report, WT_BLOCK_SENTENCE, "That is %s %s than at idle, which drew %s.",
+                      wt_quantity(fabs(net_j), WT_JOULES).text, net_j < 0 ? "less" : "more",
+                      wt_quantity(wt_record_idle_w(record), WT_WATTS).text);
+    }
+    wt_report_say(report, WT_BLOCK_SENTENCE,
+                  "It took %s of CPU time; the sensors also count whatever else was running.",
+                  wt_quantity(record->outcome.cpu_time_s, WT_SECONDS).text);
+}
+
+static void say_estimate(const wt_record *record, wattle_report *report) {
+    wt_estimate estimate = wt_record_estimate(record);
+    wt_report_say(report, WT_BLOCK_ANSWER,
+                  "No sensor measured the %s that %s ran; a rough estimate is %s to %s.",
+                  wt_quantity(record->reading->time_s, WT_SECONDS).text, program(record),
+                  wt_quantity(estimate.low_j, WT_JOULES).text,
+                  wt_quantity(estimate.high_j, WT_JOULES).text);
+    wt_report_say(report, WT_BLOCK_SENTENCE, "That comes from its %s of CPU time, assuming %s.",
+                  wt_quantity(record->outcome.cpu_time_s, WT_SECONDS).text, estimate.assumptions);
+}
+
+static void say_gpus(const wt_record *record, wattle_report *report) {
+    wt_gpu_state gpus = wt_record_gpus(record);
+    if (!isnan(gpus.freq_mhz)) {
+        wt_report_say(report, WT_BLOCK_SENTENCE, "The GPU's clock averaged %s.",
+                      wt_quantity(gpus.freq_mhz, WT_MEGAHERTZ).text);
+    }
+    if (wt_gpu_state_is_throttled(&gpus)) {
+        wt_report_say(report, WT_BLOCK_SENTENCE,
+                      "Power or heat throttled the GPU for %s of its busy time.",
+                      wt_percent(gpus.throttled).text);
+    }
+}
+
+static void say_outcome(const wt_record *record, wattle_report *report) {
+    if (record->outcome.signal) {
+        wt_report_say(report, WT_BLOCK_SENTENCE, "The command was ended by signal %d (%s).",
+                      record->outcome.signal, strsignal(record->outcome.signal));
+    } else if (record->outcome.exit_status != 0) {
+        wt_report_say(report, WT_BLOCK_SENTENCE, "The command exited with status %d.",
+                      record->outcome.exit_status);
+    }
+}
+
+static void list_domains(const wattle_reading *reading, wattle_report *report) {
+    wt_report_grid(report, "domain|energy|power|in total|");
+    for (size_t i = 0; i < reading->share_count; i++) {
+        const wt_share *share = &reading->shares[i];
+        double power_w = wt_sum_mean(wt_share_sum(share, &share->tally));
+        wt_report_cell(report, "%s", share->domain.name);
+        wt_report_cell(report, "%s", wt_quantity(share->energy_j, WT_JOULES).text);
+        wt_report_cell(report, "%s", wt_quantity(power_w, WT_WATTS).text);
+        wt_report_cell(report, "%s", share->in_total ? "yes" : "no");
+        wt_share_add_remark_cell(share, report);
+    }
+}
+
+void wt_record_describe(const wt_record *record, wattle_report *report) {
+    const wattle_reading *reading = record->reading;
+    bool measured = !isnan(reading->energy_j);
+    if (measured) {
+        say_measurement(record, report);
+    } else {
+        say_estimate(record, report);
+    }
+    say_gpus(record, report);
+    say_outcome(record, report);
+    if (measured) {
+        list_domains(reading, report);
+    }
+    for (size_t i = 0; i < reading->warnings.count; i++) {
+        wt_report_advise(report, wattle_reading_warning(reading, i),
+                         wattle_reading_remedy(reading, i));
+    }
+}

@@ -1,0 +1,18 @@
+/* The settings of a run. */
+#ifndef WT_RUN_RUN_H
+#define WT_RUN_RUN_H
+
+#include "run/child.h"
+
+#include <wattle/run.h>
+
+struct wattle_run {
+    char *trace; /* NULL for none */
+    double interval_s;
+    double idle_s; /* 0 for none */
+    bool require_sensor;
+    wattle_table *labels; /* one row */
+    wt_outcome outcome;
+};
+
+#endif

@@ -1,0 +1,85 @@
+#include "run/trace.h"
+
+#include "base/number.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+bool wt_trace_open(wt_trace *trace, const char *path, double interval_s, wattle_error *error) {
+    trace->interval_s = interval_s;
+    /* /dev/stderr may lead to a file that already holds output. */
+    bool shared = strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0;
+    trace->stream = strcmp(path, "-") == 0 ? stdout : fopen(path, shared ? "ae" : "we");
+    return trace->stream || wt_fail(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+static void write_header(FILE *stream, const wattle_reading *reading) {
+    fputs("time_s,power_w,energy_j", stream);
+    for (size_t i = 0; i < reading->share_count; i++) {
+        fputc(',', stream);
+        for (const char *c = reading->shares[i].domain.name; *c; c++) {
+            fputc(strchr(",;\"\t", *c) ? '_' : *c, stream);
+        }
+        fputs("_w", stream);
+    }
+    fputc('\n', stream);
+}
+
+static void write_cell(FILE *stream, const char *separator, double value, int digits) {
+    fprintf(stream, "%s%s", separator, isfinite(value) ? wt_number_text(value, digits).text : "");
+}
+
+/* Energy over the time that it accounts for, so the step that ends an outage is no spike. */
+static double power_w(const wattle_reading *from, const wattle_reading *to, size_t index) {
+    const wt_share *share = &to->shares[index];
+    wt_tally since =
+        from ? wt_tally_since(&share->tally, &from->shares[index].tally) : share->tally;
+    return wt_sum_mean(wt_share_sum(share, &since));
+}
+
+static void write_row(FILE *stream, const wattle_reading *from, const wattle_reading *to) {
+    double total_w = isnan(to->energy_j) ? NAN : 0;
+    for (size_t i = 0; i < to->share_count; i++) {
+        const wt_share *share = &to->shares[i];
+        total_w += share->in_total && !share->track.asleep ? power_w(from, to, i) : 0;
+    }
+    write_cell(stream, "", round(to->time_s * 1e6) / 1e6, 15);
+    write_cell(stream, ",", total_w, 6);
+    write_cell(stream, ",", to->energy_j, 12);
+    for (size_t i = 0; i < to->share_count; i++) {
+        write_cell(stream, ",", power_w(from, to, i), 6);
+    }
+    fputc('\n', stream);
+}
+
+void wt_trace_write(wt_trace *trace, const wattle_reading *reading) {
+    if (!trace->stream || trace->failure) {
+        return;
+    }
+    if (!trace->last) {
+        write_header(trace->stream, reading);
+    }
+    /* The last row may be a sliver, in which one tick of a counter would look like a surge. */
+    bool sliver = trace->last && reading->time_s - trace->last->time_s < trace->interval_s / 2;
+    write_row(trace->stream, sliver ? trace->before_last : trace->last, reading);
+    if (fflush(trace->stream) != 0 || ferror(trace->stream)) {
+        trace->failure = errno ? errno : EIO;
+    }
+}
+
+void wt_trace_advance(wt_trace *trace, wattle_reading *reading) {
+    wt_trace_write(trace, reading);
+    wattle_reading_free(trace->before_last);
+    trace->before_last = trace->last;
+    trace->last = reading;
+}
+
+void wt_trace_close(wt_trace *trace) {
+    if (trace->stream && trace->stream != stdout && fclose(trace->stream) != 0 && !trace->failure) {
+        trace->failure = errno;
+    }
+    wattle_reading_free(trace->last);
+    wattle_reading_free(trace->before_last);
+    *trace = (wt_trace){.failure = trace->failure};
+}
