@@ -1,0 +1,106 @@
+/* What a run's record and trace make of a reading. */
+#include "machine.h"
+
+#include "run/record.h"
+#include "run/trace.h"
+
+#include <math.h>
+
+static double cell(const wattle_table *table, size_t row, const char *name) {
+    double value = 0;
+    assert_true(wattle_table_number(table, row, name, &value, NULL));
+    return value;
+}
+
+static void net_energy_takes_off_the_idle_power_of_the_total(void **state) {
+    (void)state;
+    fake_counter *package = machine_zone("intel-rapl:0", "package-0", 0, USUAL_RANGE_UJ, 10);
+    machine_zone("intel-rapl:0:0", "core", 0, USUAL_RANGE_UJ, 3);
+    wattle_window *window = wattle_window_open(machine_start(), NULL);
+    machine_run(2);
+    wattle_reading *idle = wattle_window_read(window, NULL);
+    wattle_window_free(window);
+
+    package->power_w = 45;
+    wt_record record = {.idle = idle, .reading = machine_measure(10)};
+    assert_joules(wt_record_idle_w(&record), 10);
+    assert_joules(wt_record_net_j(&record), 350);
+    assert_true(isnan(wt_record_estimate(&record).energy_j));
+
+    package->detached = true;
+    machine_write(package->path, "");
+    machine_run(1);
+    record.reading = machine_read();
+    assert_true(isnan(wt_record_net_j(&record)));
+    wattle_reading_free(idle);
+}
+
+static void the_clock_is_that_of_busy_gpus(void **state) {
+    (void)state;
+    machine_gpu(50);
+    machine_gpu(250);
+    machine_write("nvml/0/freq_mhz", "210");
+    machine_write("nvml/0/reasons", "0x1");
+    machine_write("nvml/0/cap_mw", "250000");
+    machine_write("nvml/1/freq_mhz", "1400");
+    machine_write("nvml/1/reasons", "0x0");
+    machine_write("nvml/1/cap_mw", "250000");
+    wt_gpu_state gpus = wt_record_gpus(&(wt_record){.reading = machine_measure(3)});
+    assert_false(wt_gpu_state_is_throttled(&gpus));
+
+    machine_write("nvml/1/freq_mhz", "1000");
+    machine_write("nvml/1/reasons", "0x4");
+    machine_run(1);
+    gpus = wt_record_gpus(&(wt_record){.reading = machine_read()});
+    assert_string_equal(gpus.model, "Fake A100");
+    assert_near(gpus.freq_mhz, 1300, 1e-9);
+    assert_near(gpus.power_cap_w, 250, 1e-9);
+    assert_near(gpus.throttled, 0.25, 1e-9);
+
+    machine_write("nvml/0/name", "Fake T4");
+    machine_write("nvml/0/cap_mw", "70000");
+    gpus = wt_record_gpus(&(wt_record){.reading = machine_measure(1)});
+    assert_string_equal(gpus.model, "Fake T4 + Fake A100");
+    assert_true(isnan(gpus.power_cap_w));
+}
+
+static void an_outage_is_a_gap_in_the_trace_not_a_spike(void **state) {
+    (void)state;
+    fake_counter *counter = machine_zone("intel-rapl:0", "package-0", 53e9, USUAL_RANGE_UJ, 50);
+    wattle_window *window = wattle_window_open(machine_start(), NULL);
+    wt_trace trace = {0};
+    assert_true(wt_trace_open(&trace, machine_path("trace.csv"), 0.1, NULL));
+    for (size_t row = 0; row < 100; row++) {
+        counter->detached = row >= 40 && row < 50;
+        if (counter->detached) {
+            machine_write(counter->path, "");
+        }
+        machine_skip(0.1);
+        wt_trace_advance(&trace, wattle_window_read(window, NULL));
+    }
+    machine_write(counter->path, "53500500000"); /* a tick just before the end */
+    counter->detached = true;
+    machine_skip(0.0001);
+    wt_trace_write(&trace, machine_read());
+    wt_trace_close(&trace);
+    wattle_window_free(window);
+
+    wattle_table *table = wattle_table_read(machine_path("trace.csv"), WATTLE_DECIMAL_POINT, NULL);
+    assert_int_equal(wattle_table_rows(table), 101);
+    for (size_t row = 0; row < 100; row++) {
+        double power_w = cell(table, row, "power_w");
+        assert_true(row >= 40 && row < 50 ? isnan(power_w) : fabs(power_w - 50) < 1e-3);
+    }
+    assert_joules(cell(table, 99, "energy_j"), 500);
+    assert_near(cell(table, 100, "package-0_w"), 55, 0.01);
+    wattle_table_free(table);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        machine_test(net_energy_takes_off_the_idle_power_of_the_total),
+        machine_test(the_clock_is_that_of_busy_gpus),
+        machine_test(an_outage_is_a_gap_in_the_trace_not_a_spike),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
