@@ -67,7 +67,8 @@ class Calibrate(Measured):
         truth = {"host_speed": 1.6, "chip_energy": 0.9, "dram_efficiency": 0.7}
         self.write("truth.json", {"name": "truth", "like": "a10", "coefficients": truth})
         runs = self.measure("truth.json")
-        self.save([(runs[0][0], 1.3 * runs[0][1], runs[0][2]), *runs[1:]])
+        # The bad run lies between two good ones: at the edge, no fit could tell that it is bad.
+        self.save([*runs[:3], (runs[3][0], 1.3 * runs[3][1], runs[3][2]), *runs[4:]])
         self.wattle("calibrate", "runs.csv", "--gpu", "a10", "--output", "my.json", "--name", "my")
         profile = json.loads((self.folder / "my.json").read_text())
         self.assertEqual((profile["format"], profile["name"], profile["like"]), (1, "my", "a10"))
