@@ -94,11 +94,10 @@ static void record_end(wt_child *child, int status, const struct rusage *usage) 
         child->saw_interrupt |= late.number == SIGINT;
     }
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    child->outcome =
-        (wt_outcome){.exit_status = signal ? 128 + signal : WEXITSTATUS(status),
-                     .signal = signal,
-                     .interrupted = signal == SIGINT && child->saw_interrupt,
-                     .cpu_time_s = seconds(usage->ru_utime) + seconds(usage->ru_stime)};
+    child->outcome = (wt_ending){.exit_status = signal ? 128 + signal : WEXITSTATUS(status),
+                                 .signal = signal,
+                                 .interrupted = signal == SIGINT && child->saw_interrupt,
+                                 .cpu_time_s = seconds(usage->ru_utime) + seconds(usage->ru_stime)};
 }
 
 bool wt_child_wait(wt_child *child, double deadline_s, wattle_error *error) {

@@ -17,7 +17,7 @@ typedef struct {
     int signal;      /* that killed it, or 0 */
     bool interrupted;
     double cpu_time_s; /* with that of the descendants it waited for */
-} wt_outcome;
+} wt_ending;
 
 /* Start from {0}, and free it whatever happens. */
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     wt_process command, witness;
     wt_signals signals;
     bool saw_interrupt;
-    wt_outcome outcome;
+    wt_ending outcome;
 } wt_child;
 
 bool wt_child_prepare(wt_child *child, char *const *argv, wattle_error *error);

@@ -12,7 +12,7 @@ typedef struct {
     const wattle_table *labels; /* one row */
     const wattle_reading *reading;
     const wattle_reading *idle; /* NULL unless it was asked for */
-    wt_outcome outcome;
+    wt_ending outcome;
 } wt_record;
 
 /* record.c. The idle power of exactly the domains in the total; NAN if any is unknown. */

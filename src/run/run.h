@@ -12,7 +12,7 @@ struct wattle_run {
     double idle_s; /* 0 for none */
     bool require_sensor;
     wattle_table *labels; /* one row */
-    wt_outcome outcome;
+    wt_ending outcome;
 };
 
 #endif
