@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const struct {
     const char *option;
@@ -65,17 +66,42 @@ void cli_free_tables(const wattle_table **tables) {
     free(tables);
 }
 
+static bool is_same_file(const char *a, const char *b) {
+    struct stat a_info;
+    struct stat b_info;
+    if (stat(a, &a_info) != 0 || stat(b, &b_info) != 0) {
+        return strcmp(a, b) == 0;
+    }
+    return S_ISREG(a_info.st_mode) && a_info.st_dev == b_info.st_dev &&
+           a_info.st_ino == b_info.st_ino;
+}
+
+static bool is_input(const cli_args *args, const char *path) {
+    const char *idle = cli_value(args, "idle");
+    bool found = idle && is_same_file(path, idle);
+    for (size_t i = 0; !args->command->takes_command && i < args->operand_count; i++) {
+        found |= is_same_file(path, args->operands[i]);
+    }
+    return found && strcmp(path, "-") != 0;
+}
+
 bool cli_check_outputs(const cli_args *args, wattle_error *error) {
-    for (size_t i = 0; i < WT_COUNT(outputs); i++) {
-        const char *path = cli_value(args, outputs[i].option);
+    static const char *const options[] = {"json", "csv", "output"};
+    for (size_t i = 0; i < WT_COUNT(options); i++) {
+        const char *path = cli_value(args, options[i]);
+        if (path && is_input(args, path)) {
+            wt_error_set(error, WATTLE_BAD_INPUT, "--%s would overwrite the input %s", options[i],
+                         path);
+            return wt_remedy(error, "give it a file of its own");
+        }
         if (path && !wt_output_check(path, error)) {
             return false;
         }
         for (size_t j = 0; path && j < i; j++) {
-            const char *other = cli_value(args, outputs[j].option);
-            if (other && strcmp(path, other) == 0) {
-                wt_error_set(error, WATTLE_BAD_INPUT, "--%s and --%s both write to %s",
-                             outputs[j].option, outputs[i].option, path);
+            const char *other = cli_value(args, options[j]);
+            if (other && is_same_file(path, other)) {
+                wt_error_set(error, WATTLE_BAD_INPUT, "--%s and --%s both write to %s", options[j],
+                             options[i], path);
                 return wt_remedy(error, "give each its own file");
             }
         }

@@ -38,6 +38,10 @@ void wt_curve_clean(wt_curve *curve) {
     for (size_t i = 1; i + 1 < curve->count; i++) {
         smooth.value[i] = median(curve->value[i - 1], curve->value[i], curve->value[i + 1]);
     }
+    if (smooth.count > 1) { /* or one low reading at the top would drag all the rest down */
+        double *top = &smooth.value[smooth.count - 1];
+        *top = fmax(*top, top[-1]);
+    }
     for (size_t i = smooth.count; i > 1; i--) {
         smooth.value[i - 2] = fmin(smooth.value[i - 2], smooth.value[i - 1]);
     }
@@ -47,6 +51,17 @@ void wt_curve_clean(wt_curve *curve) {
             curve->freq_mhz[curve->count] = smooth.freq_mhz[i];
             curve->value[curve->count++] = smooth.value[i];
             kept = i;
+        }
+    }
+}
+
+void wt_curve_extend(wt_curve *curve, const wt_curve *shape) {
+    double last_mhz = curve->freq_mhz[curve->count - 1];
+    double scale = curve->value[curve->count - 1] / wt_curve_at(shape, last_mhz);
+    for (size_t i = 0; i < shape->count && curve->count < WT_CURVE_POINTS; i++) {
+        if (shape->freq_mhz[i] >= last_mhz + 1) {
+            curve->freq_mhz[curve->count] = shape->freq_mhz[i];
+            curve->value[curve->count++] = scale * shape->value[i];
         }
     }
 }

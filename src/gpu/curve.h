@@ -19,6 +19,9 @@ double wt_curve_at(const wt_curve *curve, double freq_mhz);
  * that add less than 0.3% dropped. */
 void wt_curve_clean(wt_curve *curve);
 
+/* Continues a curve past its last clock, rising in proportion to `shape`. */
+void wt_curve_extend(wt_curve *curve, const wt_curve *shape);
+
 /* A voltage curve for a GPU whose driver does not report one, from the rise of its idle power. */
 wt_curve wt_voltage_from_idle(const wt_curve *idle_w);
 

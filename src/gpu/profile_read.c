@@ -117,6 +117,8 @@ static bool read_memory(const source *s, wt_gpu *gpu) {
 /* Precisions left out keep their ratio to the 16-bit rate. Those that wattle does not model, such
  * as fp8, are on datasheets, and are passed over. */
 static bool read_tensor_rates(const source *s, wt_gpu *gpu) {
+    static const char *const keys[] = {"tf32", "fp16", "bf16", "fp64", "fp8",
+                                       "fp6",  "fp4",  "int8", "int4"};
     json_t *rates = NULL;
     double given[WT_PRECISION_COUNT] = {NAN, NAN, NAN, NAN};
     bool ok = wt_document_child(s->document, s->document->root, "tensor_tflops", JSON_OBJECT,
@@ -125,13 +127,14 @@ static bool read_tensor_rates(const source *s, wt_gpu *gpu) {
         ok = wt_document_number(s->document, rates, wt_precision_name(p), 0, 1e7, &given[p],
                                 s->error);
     }
+    ok = ok && check_keys(s, rates, keys, WT_COUNT(keys));
     double new_half = fmax(given[WT_BF16], given[WT_FP16]);
     double old_half = fmax(gpu->tflops[WT_BF16], gpu->tflops[WT_FP16]);
     for (wt_precision p = WT_TF32; p < WT_PRECISION_COUNT; p++) {
         double kept = gpu->tflops[p] * (new_half >= 0 && old_half > 0 ? new_half / old_half : 1);
         gpu->tflops[p] = isnan(given[p]) ? kept : given[p];
     }
-    if (rates && !json_object_get(s->document->root, "tensor_freq_mhz")) {
+    if (new_half >= 0 && !json_object_get(s->document->root, "tensor_freq_mhz")) {
         gpu->tensor_freq_mhz = gpu->max_freq_mhz;
     }
     return ok;
@@ -148,7 +151,7 @@ static bool read_curve(const source *s, const char *key, wt_curve *curve) {
         double *f = &curve->freq_mhz[i];
         double *v = &curve->value[i];
         ok = json_unpack(json_array_get(points, i), "[FF!]", f, v) == 0 && *v >= 0.01 &&
-             *v <= 1e5 && *f <= 2e4 && (i == 0 ? *f > 0 : *f > f[-1] && *v >= v[-1]);
+             *v <= 1e5 && *f <= 2e4 && (i == 0 ? *f > 0 : *f >= f[-1] + 0.2 && *v >= v[-1]);
         curve->count = i + 1;
     }
     if (!ok) {

@@ -9,6 +9,9 @@
 
 enum { FOLDS = 10, ENOUGH_WORKLOADS = 3 };
 static const double coverage = 0.9;
+/* The best that the model has done on a GPU measured across many families. A table of like
+ * workloads can do better on itself, which says nothing of the rest. */
+static const double least_factor = 1.07;
 
 typedef struct {
     const wattle_calibrate_options *options;
@@ -35,12 +38,16 @@ static bool start_from_base(calibration *c) {
     if (base->is_builtin) {
         memcpy(c->gpu.like, base->name, sizeof c->gpu.like);
     }
+    if (c->set.of_unrelated_gpu) { /* what the base has seen, it saw of another card */
+        c->gpu.calibration = wt_no_calibration();
+        c->gpu.driver_name[0] = '\0';
+    }
     const char *name = c->options->name;
     if (name && (!*name || strlen(name) >= sizeof c->gpu.name)) {
         return wt_bad_input(c->error, "a profile's name must be 1 to %zu bytes long",
                             sizeof c->gpu.name - 1);
     }
-    return !c->options->idle || wt_idle_read(c->options->idle, &c->gpu, c->error);
+    return !c->options->idle || wt_idle_read(c->options->idle, &c->gpu, c->report, c->error);
 }
 
 static bool fit_all(calibration *c) {
@@ -59,8 +66,7 @@ static bool record_coverage(calibration *c) {
     record->rows = 0;
     for (size_t i = 0; i < c->set.count; i++) {
         const wt_measurement *m = &c->set.items[i];
-        bool has_power = m->measured[WT_POWER] > 0 || m->measured[WT_ENERGY] > 0;
-        if (!has_power && !(m->measured[WT_TIME] > 0)) {
+        if (!wt_measurement_is_usable(m)) {
             continue;
         }
         const wt_workload *workload = wt_measurement_kernels(m);
@@ -71,7 +77,7 @@ static bool record_coverage(calibration *c) {
         wt_workload_costs(&c->gpu, workload, costs);
         wt_calibration_cover(record, &c->gpu, workload, costs, m->question.setting);
         free(costs);
-        record->has_power |= has_power;
+        record->has_power |= m->measured[WT_POWER] > 0 || m->measured[WT_ENERGY] > 0;
         record->rows++;
     }
     return true;
@@ -90,7 +96,9 @@ static double interval_factor(const calibration *c, bool host_bound, double *siz
             sizes[count++] = fabs(log1p(error));
         }
     }
-    return count < ENOUGH_WORKLOADS ? NAN : exp(wt_prediction_bound(sizes, count, coverage));
+    return count < ENOUGH_WORKLOADS
+               ? NAN
+               : fmax(exp(wt_prediction_bound(sizes, count, coverage)), least_factor);
 }
 
 static bool record_errors(calibration *c, const wt_scores *scores) {
@@ -103,9 +111,9 @@ static bool record_errors(calibration *c, const wt_scores *scores) {
     double device = enough ? interval_factor(c, false, sizes) : NAN;
     double host = enough ? interval_factor(c, true, sizes) : NAN;
     free(sizes);
-    /* Where these rows say too little, the base's figure stands, or else that of a forecast. */
-    record->device_bound_factor = isnan(device) ? record->device_bound_factor : device;
-    record->host_bound_factor = isnan(host) ? record->host_bound_factor : host;
+    /* The profile still answers for all that its base had seen, so it is no surer than that was. */
+    record->device_bound_factor = fmax(device, record->device_bound_factor);
+    record->host_bound_factor = fmax(host, record->host_bound_factor);
     if (record->host_bound_factor < record->device_bound_factor) {
         record->host_bound_factor = record->device_bound_factor;
     }

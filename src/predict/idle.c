@@ -11,7 +11,7 @@ typedef struct {
 
 static void add_point(bands *b, const wt_gpu *gpu, double freq_mhz, double value) {
     if (!isnan(value)) {
-        size_t band = (size_t)(freq_mhz / gpu->max_freq_mhz * (WT_CURVE_POINTS - 1));
+        size_t band = (size_t)(fmin(freq_mhz / gpu->max_freq_mhz, 1) * (WT_CURVE_POINTS - 1));
         b->freq_mhz[band] += freq_mhz;
         b->value[band] += value;
         b->rows[band]++;
@@ -32,7 +32,7 @@ static wt_curve to_curve(const bands *b) {
 
 static bool read_row(const wt_column *columns, size_t row, const wt_gpu *gpu, double *values,
                      wattle_error *error) {
-    const double most[COLUMNS] = {gpu->max_freq_mhz, gpu->power_cap_w, 1e4};
+    const double most[COLUMNS] = {gpu->max_freq_mhz, 0.75 * gpu->power_cap_w, 1e4};
     for (size_t i = 0; i < COLUMNS; i++) {
         if (!wt_column_number(&columns[i], row, &values[i], error)) {
             return false;
@@ -48,7 +48,37 @@ static bool read_row(const wt_column *columns, size_t row, const wt_gpu *gpu, do
     return true;
 }
 
-bool wt_idle_read(const wattle_table *table, wt_gpu *gpu, wattle_error *error) {
+static void warn_of_strays(const bands *b, const wt_curve *curve, const wt_column *column,
+                           wattle_report *report) {
+    for (size_t i = 0; i < WT_CURVE_POINTS; i++) {
+        double freq_mhz = b->freq_mhz[i] / b->rows[i];
+        double value = b->value[i] / b->rows[i];
+        if (b->rows[i] > 0 && fabs(value / wt_curve_at(curve, freq_mhz) - 1) > 0.1) {
+            wt_report_warn(
+                report, "%s: %s is %s at %.0f MHz, out of line with its neighbours; %s is used",
+                wt_table_name(column->table),
+                wattle_table_column_name(column->table, column->index), wt_rounded(value).text,
+                freq_mhz, wt_rounded(wt_curve_at(curve, freq_mhz)).text);
+            return;
+        }
+    }
+}
+
+/* False, leaving `curve` alone, if there are too few points to make one. */
+static bool replace_curve(wt_curve *curve, const bands *b, const wt_column *column,
+                          wattle_report *report) {
+    wt_curve measured = to_curve(b);
+    if (measured.count < 2) {
+        return false;
+    }
+    warn_of_strays(b, &measured, column, report);
+    wt_curve_extend(&measured, curve);
+    *curve = measured;
+    return true;
+}
+
+bool wt_idle_read(const wattle_table *table, wt_gpu *gpu, wattle_report *report,
+                  wattle_error *error) {
     wt_column names;
     wt_column columns[COLUMNS];
     wt_selection selection;
@@ -69,17 +99,16 @@ bool wt_idle_read(const wattle_table *table, wt_gpu *gpu, wattle_error *error) {
         if (!read_row(columns, row, gpu, values, error)) {
             return false;
         }
-        add_point(&idle, gpu, values[FREQ], values[IDLE]);
-        add_point(&voltage, gpu, values[FREQ], values[VOLTAGE]);
+        add_point(&idle, gpu, round(values[FREQ]), values[IDLE]);
+        add_point(&voltage, gpu, round(values[FREQ]), values[VOLTAGE]);
     }
-    gpu->idle_w = to_curve(&idle);
-    gpu->voltage_mv = to_curve(&voltage);
-    if (gpu->idle_w.count < 2) {
+    wt_selection_warn(&selection, table, gpu, report);
+    if (!replace_curve(&gpu->idle_w, &idle, &columns[IDLE], report)) {
         wt_error_set(error, WATTLE_BAD_INPUT, "%s: idle_w is not given at two or more clocks of %s",
                      wt_table_name(table), gpu->name);
         return wt_remedy(error, "measure it from the lowest clock to the highest");
     }
-    if (gpu->voltage_mv.count < 2) {
+    if (!replace_curve(&gpu->voltage_mv, &voltage, &columns[VOLTAGE], report)) {
         gpu->voltage_mv = wt_voltage_from_idle(&gpu->idle_w);
     }
     return true;

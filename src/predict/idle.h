@@ -4,8 +4,9 @@
 
 #include "gpu/profile.h"
 
-#include <wattle/table.h>
+#include <wattle/report.h>
 
-bool wt_idle_read(const wattle_table *table, wt_gpu *gpu, wattle_error *error);
+bool wt_idle_read(const wattle_table *table, wt_gpu *gpu, wattle_report *report,
+                  wattle_error *error);
 
 #endif

@@ -22,7 +22,9 @@ static bool find_measured(const wattle_table *table, wt_column measured[WT_METRI
         ok = wt_column_find(table, wt_metric_columns[i], &measured[i], error);
         any |= ok && measured[i].index != WT_NO_COLUMN;
     }
-    if (ok && gpu_j.index != WT_NO_COLUMN) { /* then the totals are the whole machine's */
+    /* Without a unit it is the column "gpu", naming a card by its number. */
+    if (ok && gpu_j.index != WT_NO_COLUMN &&
+        !isnan(gpu_j.scale)) { /* then the totals are the whole machine's */
         measured[WT_ENERGY] = gpu_j;
         measured[WT_POWER].index = WT_NO_COLUMN;
     } else if (ok && !any) {
@@ -82,10 +84,14 @@ static bool read_table(wt_measurements *set, reader *r, const wattle_table *tabl
     return true;
 }
 
+bool wt_measurement_is_usable(const wt_measurement *measurement) {
+    const double *v = measurement->measured;
+    return v[WT_TIME] > 0 || v[WT_POWER] > 0 || v[WT_ENERGY] > 0;
+}
+
 static bool any_usable(const wt_measurements *set) {
     for (size_t i = 0; i < set->count; i++) {
-        const double *v = set->items[i].measured;
-        if (v[WT_TIME] > 0 || v[WT_POWER] > 0 || v[WT_ENERGY] > 0) {
+        if (wt_measurement_is_usable(&set->items[i])) {
             return true;
         }
     }
@@ -106,10 +112,8 @@ bool wt_measurements_read(wt_measurements *set, const wattle_table *const *table
             !wt_select_gpu(tables, table_count, r.questions.gpu, &r.selection, error)) {
             return false;
         }
-        if (r.selection.stranger) {
-            wt_report_warn(report, "the rows were measured on %s, but are taken as those of %s",
-                           r.selection.stranger, r.questions.gpu->name);
-        }
+        wt_selection_warn(&r.selection, tables[0], r.questions.gpu, report);
+        set->of_unrelated_gpu = r.selection.unrelated;
     }
     bool ok = true;
     for (size_t i = 0; ok && i < table_count; i++) {

@@ -22,6 +22,7 @@ typedef struct {
     wt_measurement *items;
     size_t count, capacity;
     size_t other_gpu_rows; /* that were passed over */
+    bool of_unrelated_gpu; /* to the profile that stands for it */
     wt_catalog catalog;
 } wt_measurements;
 
@@ -32,6 +33,8 @@ bool wt_measurements_read(wt_measurements *set, const wattle_table *const *table
                           wattle_error *error);
 void wt_measurements_free(wt_measurements *set);
 
+/* Whether it has any measurement above 0. */
+bool wt_measurement_is_usable(const wt_measurement *measurement);
 const wt_workload *wt_measurement_kernels(const wt_measurement *measurement);
 double wt_outcome_metric(const wt_outcome *outcome, wt_metric metric);
 /* Predicted over measured, less 1; NAN if the measurement is missing or 0. */

@@ -3,10 +3,12 @@
 #include "base/array.h"
 #include "base/nearest.h"
 
+#include <string.h>
+
 const char *const wt_input_columns[WT_INPUT_COUNT] = {
-    "gpu",    "engine", "precision", "freq_mhz", "power_cap_w", "workload",
-    "kernel", "model",  "phase",     "batch",    "tokens",      "new_tokens",
-    "tp",     "head",   "attention", "optimizer"};
+    "gpu",       "engine",    "precision", "freq_mhz",     "power_cap_w", "workload", "kernel",
+    "model",     "phase",     "batch",     "tokens",       "new_tokens",  "tp",       "head",
+    "attention", "optimizer", "kv_heads",  "kv_precision", "window"};
 
 typedef struct {
     const wt_questions *questions;
@@ -141,16 +143,17 @@ static bool read_list(const reader *r, wt_question *q) {
     if (!q->list) {
         return at(r, WT_IN_WORKLOAD);
     }
-    bool has_precision = false;
-    for (size_t i = 0; i < q->list->count; i++) {
-        const wt_kernel *kernel = &q->list->kernels[i].kernel;
-        if (wt_op_multiplies(kernel->op) &&
-            !check_unit(r, q->gpu, kernel->precision, WT_IN_WORKLOAD)) {
+    double stated_flops = wt_workload_flops(q->list, q->pass.precision);
+    bool contradicted = false;
+    for (wt_precision p = 0; p < WT_PRECISION_COUNT; p++) {
+        double flops = wt_workload_flops(q->list, p);
+        if (flops > 0 && !check_unit(r, q->gpu, p, WT_IN_WORKLOAD)) {
             return false;
         }
-        has_precision |= kernel->precision == q->pass.precision;
+        contradicted |= flops > stated_flops;
     }
-    if (!has_precision) {
+    if (contradicted ||
+        (stated_flops == 0 && q->list->kernels[0].kernel.precision != q->pass.precision)) {
         ignore(r, WT_IN_PRECISION, "a kernel list, which states its own");
     }
     for (wt_input input = WT_IN_PHASE; input < WT_INPUT_COUNT; input++) {
@@ -211,6 +214,9 @@ static bool read_pass(const reader *r, wt_question *q) {
     q->pass.fused_attention = attention == 0;
     ignore(r, WT_IN_NEW_TOKENS, "prefill");
     ignore(r, WT_IN_OPTIMIZER, "prefill");
+    for (wt_input input = WT_IN_KV_HEADS; input < WT_INPUT_COUNT; input++) {
+        ignore(r, input, "a model, whose config decides");
+    }
     return check_unit(r, q->gpu, q->pass.precision, WT_IN_PRECISION);
 }
 
@@ -227,6 +233,10 @@ static bool read_model(const reader *r, wt_question *q) {
     if (model->positions > 0 && q->pass.tokens > model->positions) {
         caution(r, model, "%.0f tokens is past the context length of %s, which is %.0f",
                 q->pass.tokens, q->subject, model->positions);
+    }
+    if (model->is_builtin && strchr(q->subject, '/')) {
+        caution(r, model, "there is no folder %s, so the built-in model of that name is used",
+                q->subject);
     }
     if (model->traits & WT_QUANTIZED) {
         caution(r, model, "%s is quantized, but is predicted with %s weights", q->subject,

@@ -35,6 +35,10 @@ typedef enum {
     WT_IN_HEAD,
     WT_IN_ATTENTION,
     WT_IN_OPTIMIZER,
+    /* These describe a single kernel, and are easily taken to change a model. */
+    WT_IN_KV_HEADS,
+    WT_IN_KV_PRECISION,
+    WT_IN_WINDOW,
     WT_INPUT_COUNT
 } wt_input;
 

@@ -2,6 +2,8 @@
 
 #include "base/nearest.h"
 
+#include <string.h>
+
 bool wt_is_selected(const wt_selection *selection, const char *cell) {
     return !selection->name || !cell || wt_same_name(cell, selection->name) ||
            wt_same_name(cell, selection->driver_name);
@@ -14,7 +16,7 @@ typedef struct {
 
 static bool count_table(const wattle_table *table, const wt_gpu *gpu, census *c,
                         wattle_error *error) {
-    const wt_selection own = {gpu->name, gpu->driver_name, NULL};
+    const wt_selection own = {.name = gpu->name, .driver_name = gpu->driver_name};
     wt_column column;
     if (!wt_column_find(table, "gpu", &column, error)) {
         return false;
@@ -42,7 +44,9 @@ bool wt_select_gpu(const wattle_table *const *tables, size_t table_count, const 
     *selection = (wt_selection){.driver_name = gpu->driver_name};
     bool related = c.has_own || c.has_relative;
     if (!c.several) {
-        selection->stranger = c.first && !related ? wt_gpu_builtin_name(c.first) : NULL;
+        bool names_another = c.first && !c.has_own && !strstr(c.first, ".json");
+        selection->stranger = names_another ? c.first : NULL;
+        selection->unrelated = names_another && !related;
         return true;
     }
     if (!related) {
@@ -51,5 +55,14 @@ bool wt_select_gpu(const wattle_table *const *tables, size_t table_count, const 
         return wt_remedy(error, "keep only the rows of the GPU that you mean");
     }
     selection->name = c.has_own ? gpu->name : gpu->like;
+    selection->stranger = c.has_own ? NULL : gpu->like;
     return true;
+}
+
+void wt_selection_warn(const wt_selection *selection, const wattle_table *table, const wt_gpu *gpu,
+                       wattle_report *report) {
+    if (selection->stranger) {
+        wt_report_warn(report, "%s: the rows of %s are taken as those of %s", wt_table_name(table),
+                       selection->stranger, gpu->name);
+    }
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     const wt_validation *v;
-    size_t *turn_of_group; /* from 1, in the order in which this GPU's rows first show each */
+    size_t *turn_of_group; /* from 1, in the order in which this GPU's rows measure each, or 0 */
     wt_answer *answers;
 } folds;
 
@@ -15,7 +15,8 @@ static bool takes_part(const folds *f, size_t i) {
 }
 
 static bool is_left_out(const folds *f, size_t i, size_t fold) {
-    return (f->turn_of_group[f->v->groups->of[i]] - 1) % f->v->most_folds == fold;
+    size_t turn = f->turn_of_group[f->v->groups->of[i]];
+    return (turn ? turn - 1 : 0) % f->v->most_folds == fold;
 }
 
 static bool run_fold(size_t fold, void *context, wattle_error *error) {
@@ -53,13 +54,14 @@ bool wt_cross_validate(const wt_validation *validation, wt_answer *answers, size
     *group_count = 0;
     for (size_t i = 0; i < validation->set->count; i++) {
         size_t *turn = &f.turn_of_group[validation->groups->of[i]];
-        if (takes_part(&f, i) && *turn == 0) {
+        if (takes_part(&f, i) && *turn == 0 &&
+            wt_measurement_is_usable(&validation->set->items[i])) {
             *turn = ++*group_count;
         }
     }
     size_t fold_count =
         *group_count < validation->most_folds ? *group_count : validation->most_folds;
-    bool ok = wt_parallel(fold_count, run_fold, &f, error);
+    bool ok = wt_parallel(fold_count ? fold_count : 1, run_fold, &f, error);
     free(f.turn_of_group);
     return ok;
 }

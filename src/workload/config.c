@@ -134,10 +134,8 @@ static bool read_image(const config *c, wt_model *m) {
     double image = 0;
     double patch = 0;
     double channels = 0;
-    size_t labels = json_object_size(json_object_get(c->keys, "id2label"));
     if (!size(c, "image_size", NAN, &image) || !size(c, "patch_size", NAN, &patch) ||
         !size(c, "num_channels", 3, &channels) ||
-        !size(c, "num_labels", labels ? (double)labels : 2, &m->vocabulary) ||
         !check_divides(c, "patch_size", patch, "image_size", image)) {
         return false;
     }
@@ -197,6 +195,42 @@ static bool read_activation(const config *c, wt_model *m) {
     return true;
 }
 
+static bool read_labels(const config *c, wt_model *m) {
+    const char *task =
+        json_string_value(json_array_get(json_object_get(c->keys, "architectures"), 0));
+    if (m->kind != WT_VISION &&
+        !(task && (strstr(task, "Classification") || strstr(task, "QuestionAnswering")))) {
+        return true;
+    }
+    size_t named = json_object_size(json_object_get(c->keys, "id2label"));
+    return size(c, "num_labels", named ? (double)named : 2, &m->labels);
+}
+
+/* Keys that make a known architecture into one that is not. */
+static bool check_plain(const config *c) {
+    static const struct {
+        const char *parent, *key;
+    } variants[] = {{NULL, "num_local_experts"},       {NULL, "num_experts"},
+                    {NULL, "n_routed_experts"},        {"ffn_config", "ffn_hidden_size"},
+                    {"ffn_config", "moe_num_experts"}, {"attn_config", "kv_n_heads"}};
+    for (size_t i = 0; i < WT_COUNT(variants); i++) {
+        const json_t *parent =
+            variants[i].parent ? json_object_get(c->keys, variants[i].parent) : c->keys;
+        if (json_number_value(json_object_get(parent, variants[i].key)) > 1) {
+            wt_error_set(c->error, WATTLE_BAD_INPUT, "a model with %s is not supported",
+                         variants[i].key);
+            return wt_document_at(c->document, variants[i].key, c->error);
+        }
+    }
+    const char *mlp =
+        json_string_value(json_object_get(json_object_get(c->keys, "ffn_config"), "ffn_type"));
+    if (mlp && strcmp(mlp, "mptmlp") != 0) {
+        wt_error_set(c->error, WATTLE_BAD_INPUT, "the ffn_type \"%.100s\" is not supported", mlp);
+        return wt_document_at(c->document, "ffn_type", c->error);
+    }
+    return true;
+}
+
 static bool read_config(const config *c, wt_model *m) {
     const architecture *a = find_architecture(c);
     if (!a) {
@@ -204,7 +238,7 @@ static bool read_config(const config *c, wt_model *m) {
     }
     *m = (wt_model){.kind = a->kind, .traits = a->traits};
     bool tied = a->traits & WT_TIED_EMBEDDINGS;
-    if (!read_layers(c, m) || !read_activation(c, m) ||
+    if (!check_plain(c) || !read_layers(c, m) || !read_labels(c, m) || !read_activation(c, m) ||
         !wt_document_flag(c->document, c->keys, "tie_word_embeddings", &tied, c->error)) {
         return false;
     }
@@ -242,6 +276,7 @@ bool wt_model_builtin(const char *name, wt_model *model, wattle_error *error) {
     wt_document document;
     bool ok = wt_document_parse(file->name, file->text, &document, error) &&
               read_config(&(config){&document, document.root, error}, model);
+    model->is_builtin = true;
     wt_document_free(&document);
     return ok;
 }

@@ -94,10 +94,12 @@ static double kernel_flops(const wt_kernel *kernel) {
     return 0;
 }
 
-double wt_workload_flops(const wt_workload *workload) {
+double wt_workload_flops(const wt_workload *workload, wt_precision precision) {
     double flops = 0;
     for (size_t i = 0; i < workload->count; i++) {
-        flops += workload->kernels[i].count * kernel_flops(&workload->kernels[i].kernel);
+        const wt_launches *each = &workload->kernels[i];
+        flops +=
+            each->kernel.precision == precision ? each->count * kernel_flops(&each->kernel) : 0;
     }
     return flops;
 }

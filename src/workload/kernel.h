@@ -97,8 +97,8 @@ double wt_alignment(double length);
 void wt_workload_add(wt_workload *workload, wt_kernel kernel, double count);
 /* The same kernels, first seen in the same order, and as many of each. */
 bool wt_workload_equal(const wt_workload *a, const wt_workload *b);
-/* Of its GEMMs, convolutions and attention. */
-double wt_workload_flops(const wt_workload *workload);
+/* Of its GEMMs, convolutions and attention in that precision. */
+double wt_workload_flops(const wt_workload *workload, wt_precision precision);
 void wt_workload_free(wt_workload *workload);
 
 #endif

@@ -21,6 +21,7 @@ typedef struct {
     int depth;
     int parts;        /* of the current entry, begun so far */
     size_t tags;      /* likewise */
+    char key[64];     /* of the next value */
     size_t field;     /* that the next value belongs to */
     size_t entry_end; /* the offset just after the entry's opening bracket */
     wt_list_entry entry;
@@ -51,6 +52,8 @@ static int on_value(reader *r, int type, double number, const char *text, size_t
         r->entry.fields[r->field].number = number;
         snprintf(r->entry.fields[r->field].text, sizeof r->entry.fields[r->field].text, "%.*s",
                  shown, text);
+    } else if (r->depth == IN_PART && r->parts == PARAMETERS && type == WT_FIELD_NUMBER) {
+        memcpy(r->entry.unknown_number, r->key, sizeof r->key);
     }
     return true;
 }
@@ -81,11 +84,11 @@ static int on_key(void *context, const unsigned char *key, size_t length) {
     if (r->depth != IN_PART) {
         return true;
     }
-    if (!wt_list_field((const char *)key, length, &r->field, r->error)) {
-        return false;
-    }
+    snprintf(r->key, sizeof r->key, "%.*s", (int)(length < sizeof r->key ? length : sizeof r->key),
+             (const char *)key);
+    r->field = wt_list_field(r->key);
     return r->field == WT_LIST_FIELDS || r->entry.fields[r->field].type == WT_FIELD_ABSENT ||
-           wt_bad_input(r->error, "\"%.*s\" is given twice", (int)length, (const char *)key);
+           wt_bad_input(r->error, "\"%s\" is given twice", r->key);
 }
 
 static int on_open(reader *r, bool is_object) {

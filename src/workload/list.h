@@ -14,6 +14,7 @@ enum { WT_LIST_FIELDS = 18 };
 
 typedef struct {
     char class_name[64];
+    char unknown_number[64]; /* the key of a number that is in no field, or "" */
     struct {
         enum {
             WT_FIELD_ABSENT,
@@ -36,9 +37,8 @@ typedef struct {
     bool ends_bottleneck; /* of a residual network */
 } wt_listed;
 
-/* Finds the index in `fields` of a parameter: WT_LIST_FIELDS for one that says nothing we need. A
- * slip for one of ours is an error, since the default would otherwise stand unremarked. */
-bool wt_list_field(const char *key, size_t length, size_t *index, wattle_error *error);
+/* The index in `fields` of a parameter; WT_LIST_FIELDS for an unknown one. */
+size_t wt_list_field(const char *key);
 bool wt_list_kernel(const wt_list_entry *entry, wt_listed *listed, wattle_error *error);
 void wt_list_complete(wt_listed *listed, size_t count, wt_workload *workload);
 

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 typedef enum {
     BATCH,
@@ -34,23 +35,12 @@ static const char *const keys[] = {"batch",   "dimM", "dimN", "dimK", "precM", "
                                    "padding", "dim",  "prec", "op",   "precA", "groups"};
 _Static_assert(WT_COUNT(keys) == WT_LIST_FIELDS, "one key for each field");
 
-bool wt_list_field(const char *key, size_t length, size_t *index, wattle_error *error) {
-    for (*index = 0; *index < WT_LIST_FIELDS; ++*index) {
-        if (strlen(keys[*index]) == length && memcmp(keys[*index], key, length) == 0) {
-            return true;
-        }
+size_t wt_list_field(const char *key) {
+    size_t i = 0;
+    while (i < WT_LIST_FIELDS && strcasecmp(keys[i], key) != 0) {
+        i++;
     }
-    char typed[32];
-    snprintf(typed, sizeof typed, "%.*s", (int)(length < sizeof typed ? length : sizeof typed),
-             key);
-    static const field optional[] = {BATCH, USE_TENSOR_CORE, GROUPS};
-    for (size_t i = 0; i < WT_COUNT(optional); i++) {
-        if (wt_is_slip(typed, keys[optional[i]])) {
-            wt_error_set(error, WATTLE_BAD_INPUT, "unknown parameter \"%s\"", typed);
-            return wt_remedy(error, "did you mean %s?", keys[optional[i]]);
-        }
-    }
-    return true;
+    return i;
 }
 
 static bool has(const wt_list_entry *entry, field f) {
@@ -147,6 +137,12 @@ static bool read_conv(const wt_list_entry *entry, wt_listed *listed, wattle_erro
             return false;
         }
     }
+    const wt_gemm *g = &kernel->gemm;
+    if ((has(entry, CHANNELS_OUT) && entry->fields[CHANNELS_OUT].number != g->n) ||
+        fmod(g->batch * g->m, images) != 0) {
+        wt_error_set(error, WATTLE_BAD_INPUT, "b or m contradicts dimM or dimN");
+        return wt_remedy(error, "dimM is b times the output's pixels, and dimN is m");
+    }
     kernel->op = WT_CONV;
     kernel->gemm.left_elements = images * channels * side * side;
     kernel->gemm.alignment = wt_alignment(channels);
@@ -206,19 +202,47 @@ static bool read_operation(const char *name, wt_precision p, double elements, wt
 }
 
 static bool read_elementwise(const wt_list_entry *entry, wt_listed *listed, wattle_error *error) {
-    double elements = 0;
+    double rows = 1;
+    double width = 0;
     wt_precision p = WT_BF16;
-    return size_between(entry, DIM, 1, WT_MAX_ELEMENTS, &elements, error) &&
-           precision(entry, PREC, &p, error) &&
+    return (!has(entry, BATCH) || size_between(entry, BATCH, 1, WT_MAX_ELEMENTS, &rows, error)) &&
+           size_between(entry, DIM, 1, WT_MAX_ELEMENTS, &width, error) &&
+           check_elements(rows * width, error) && precision(entry, PREC, &p, error) &&
            expect(entry, OP, WT_FIELD_TEXT, "a name such as \"gelu\"", error) &&
-           read_operation(entry->fields[OP].text, p, elements, listed, error);
+           read_operation(entry->fields[OP].text, p, rows * width, listed, error);
+}
+
+/* A number that its class does not read may be a size, which would be dropped in silence. */
+static bool check_numbers(const wt_list_entry *entry, unsigned allowed, wattle_error *error) {
+    const char *stray = entry->unknown_number[0] ? entry->unknown_number : NULL;
+    for (size_t f = 0; f < WT_LIST_FIELDS; f++) {
+        if (entry->fields[f].type == WT_FIELD_NUMBER && !(allowed & 1U << f)) {
+            stray = keys[f];
+        }
+    }
+    if (!stray) {
+        return true;
+    }
+    wt_nearest nearest = {.typed = stray};
+    for (size_t f = 0; f < WT_LIST_FIELDS; f++) {
+        if (allowed & 1U << f) {
+            wt_nearest_offer(&nearest, keys[f]);
+        }
+    }
+    wt_error_set(error, WATTLE_BAD_INPUT, "%s has no parameter \"%s\"", entry->class_name, stray);
+    return nearest.best ? wt_remedy(error, "did you mean %s?", nearest.best)
+                        : wt_remedy(error, "remove it; to repeat a kernel, list it again");
 }
 
 bool wt_list_kernel(const wt_list_entry *entry, wt_listed *listed, wattle_error *error) {
     enum { GEMM, CONV, SOFTMAX, LAYER_NORM, ELEMENTWISE };
     static const char *const classes[] = {"gemm", "conv2d", "softmax", "layernorm", "elementwise"};
     size_t index = 0;
-    if (!wt_choose("kernel class", entry->class_name, classes, WT_COUNT(classes), &index, error)) {
+    const unsigned common = 1U << BATCH | 1U << PREC | 1U << PREC_M | 1U << PREC_A | 1U << OP;
+    const unsigned of_gemm = 1U << DIM_M | 1U << DIM_N | 1U << DIM_K | 1U << USE_TENSOR_CORE;
+    const unsigned own[] = {of_gemm, ~(1U << DIM), 1U << DIM, 1U << DIM, 1U << DIM};
+    if (!wt_choose("kernel class", entry->class_name, classes, WT_COUNT(classes), &index, error) ||
+        !check_numbers(entry, common | own[index], error)) {
         return false;
     }
     switch (index) {

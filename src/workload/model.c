@@ -45,7 +45,7 @@ double wt_model_memory_bytes(const wt_model *model, const wt_pass *pass) {
     double tokens = wt_model_tokens(model, pass);
     double score_bytes = model->traits & WT_FP32_SOFTMAX ? 4 : bytes;
     double scores = pass->fused_attention ? 0 : 2 * model->heads * tokens * score_bytes;
-    double logits = pass->head && model->kind != WT_VISION ? model->vocabulary * bytes : 0;
+    double logits = pass->head && model->labels == 0 ? model->vocabulary * bytes : 0;
     double each_token = fmax(fmax(scores, logits), 2 * model->intermediate * bytes);
     return wt_model_parameters(model) * bytes + pass->batch * tokens * each_token;
 }

@@ -30,13 +30,15 @@ typedef enum { WT_RELU, WT_SMOOTH, WT_GELU_BY_STEPS } wt_activation;
 
 typedef struct {
     wt_model_kind kind;
+    bool is_builtin;
     unsigned traits;
     wt_activation activation;
     double layers, hidden, heads, kv_heads, head_dim, intermediate;
-    double embedding;     /* its width, which some models project to `hidden` and back */
-    double vocabulary;    /* or classes, for a vision model */
-    double positions;     /* the context length; 0 if not stated */
-    double window;        /* of sliding attention; 0 if there is none */
+    double embedding; /* its width, which some models project to `hidden` and back */
+    double vocabulary;
+    double labels;    /* of a classifier, which has no output layer over the vocabulary; else 0 */
+    double positions; /* the context length; 0 if not stated */
+    double window;    /* of sliding attention; 0 if there is none */
     double window_layers; /* how many layers have that */
     double patches, patch_elements;
 } wt_model;

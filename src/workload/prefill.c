@@ -152,10 +152,11 @@ static void finish(const builder *b, bool head) {
     const wt_model *m = b->model;
     norm(b, b->rows, m->hidden, 1);
     linear(b, b->rows, m->hidden, m->embedding, m->embedding != m->hidden);
-    if (!head) {
-        /* Without its head, an encoder pools its first token. */
+    if (!head || m->labels > 0) {
+        /* An encoder pools its first token, and a classifier's few outputs cost next to nothing. */
         linear(b, b->batch, m->hidden, m->hidden, m->kind == WT_ENCODER);
         map(b, WT_ACTIVATION, b->batch * m->hidden, 1, m->kind == WT_ENCODER);
+        linear(b, b->batch, m->embedding, m->labels, head);
         return;
     }
     if (m->kind == WT_ENCODER) {
@@ -163,9 +164,8 @@ static void finish(const builder *b, bool head) {
         activate(b, b->rows * m->hidden);
         norm(b, b->rows, m->hidden, 1);
     }
-    double rows = m->kind == WT_VISION ? b->batch : b->rows;
-    linear(b, rows, m->embedding, m->vocabulary, 1);
-    soft_cap(b, rows * m->vocabulary);
+    linear(b, b->rows, m->embedding, m->vocabulary, 1);
+    soft_cap(b, b->rows * m->vocabulary);
 }
 
 void wt_model_prefill(const wt_model *model, const wt_pass *pass, wt_workload *workload) {

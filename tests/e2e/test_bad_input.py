@@ -77,6 +77,10 @@ class Files(CommandTest):
             ([GEMM | {"b": 1, "c": 4, "hw": 8, "stride": 0}, ["conv2d"]], "stride is 0"),
             ([{"batch": 8, "prec": "bf16"}, ["softmax"]], 'has no "dim"'),
             ([GEMM | {"bacth": 8}, ["gemm"]], "did you mean batch?"),
+            ([GEMM | {"count": 8}, ["gemm"]], 'no parameter "count"'),
+            ([GEMM | {"b": 8}, ["gemm"]], 'no parameter "b"'),
+            ([{"batch": -5, "dim": 8, "op": "gelu", "prec": "bf16"}, ["elementwise"]], "negative"),
+            ([GEMM | {"b": 1, "c": 4, "hw": 8, "m": 3}, ["conv2d"]], "contradicts"),
             ([GEMM, []], "not a pair"),
             ([GEMM], "not a pair"),
             (GEMM, "not a pair"),
@@ -109,6 +113,7 @@ class Files(CommandTest):
             ({"num_attention_heads": 5}, "c.json:5: num_attention_heads (5) does not divide"),
             ({"num_hidden_layers": "2"}, "should be a number, but is text"),
             ({"intermediate_size": None}, 'there is no "intermediate_size"'),
+            ({"num_local_experts": 8}, "num_local_experts is not supported"),
             ({"hidden_act": "mish"}, 'unknown activation "mish"'),
         ]:
             with self.subTest(change):
@@ -126,6 +131,7 @@ class Files(CommandTest):
             ({"memory_gb_s": -1}, "g.json:5: memory_gb_s is -1"),
             ({"idle_w": [[900, 50], [800, 60]]}, "not a curve"),
             ({"coefficients": {"dram_efficiency": 2}}, "dram_efficiency is 2"),
+            ({"tensor_tflops": {"bf61": 9}}, "did you mean bf16?"),
             ({"tensor_tflops": {"bf16": 0}}, "no tensor cores for bf16"),
         ]:
             with self.subTest(change):
@@ -155,6 +161,8 @@ class Files(CommandTest):
         self.write("t.csv", "gpu,model,tokens,time_s\na10,gpt2,8,1\nh100-sxm,gpt2,8,1\n")
         self.refused(["evaluate", "t.csv", "--by", "modle"], 'the nearest is "model"')
         self.refused(["calibrate", "t.csv"], "--output")
+        self.refused(["calibrate", "t.csv", "--output", "./t.csv"], "would overwrite the input")
+        self.refused(["calibrate", "t.csv", "--output", "o", "--json", "o"], "both write to o")
         self.refused(
             ["calibrate", "t.csv", "--output", "p.json"], "t.csv:3", "choose one with --gpu"
         )

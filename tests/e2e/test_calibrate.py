@@ -85,6 +85,36 @@ class Calibrate(Measured):
         args = ["runs.csv", "--idle", "idle.csv", "--output", "-"]
         result = self.wattle("calibrate", *args)
         profile = json.loads(result.stdout)
-        self.assertEqual(profile["idle_w"], [[300, 41], [1000, 45], [1600, 70]])
+        self.assertEqual(profile["idle_w"][:3], [[300, 41], [1000, 45], [1600, 70]])
+        self.assertGreater(profile["idle_w"][-1][1], 70)  # it goes on rising to the top clock
         self.assertGreater(profile["voltage_mv"][-1][1], 1.3 * profile["voltage_mv"][0][1])
         self.assertIn("fewer than 3 different workloads", result.stderr)
+
+    def test_a_stray_idle_reading_does_not_flatten_the_curve(self):
+        self.save(self.measure("a10")[:2])
+        self.write("idle.csv", "freq_mhz,idle_w\n300,40\n900,45\n1300,55\n1500,60\n1695,20\n")
+        result = self.wattle("calibrate", "runs.csv", "--idle", "idle.csv", "--output", "-")
+        self.assertEqual(json.loads(result.stdout)["idle_w"][-1], [1695, 55])
+        self.assertIn("idle_w is 20.0 at 1695 MHz, out of line", result.stderr)
+
+    def test_a_few_easy_rows_do_not_narrow_the_intervals(self):
+        def width(gpu):
+            job = ["--model", "bert-large", "--batch", 8, "--tokens", 512, "--freq", 900]
+            job += ["--attention", "naive", "--head", 0]  # as the base was measured
+            row = self.rows("predict", "--gpu", gpu, *job)[0]
+            return float(row["predicted_energy_high_j"]) / float(row["predicted_energy_low_j"])
+
+        runs = self.measure("a10")
+        self.save(runs[:6] + [(question, 0, 0) for question, _, _ in runs[6:]])
+        document = self.json("calibrate", "runs.csv", "--output", "p.json")
+        self.assertEqual((document["rows"], document["workloads"]), (6, 6))
+        self.assertGreaterEqual(width("p.json"), 0.999 * width("a10"))
+
+    def test_another_cards_rows_inherit_nothing_that_the_base_had_seen(self):
+        table = self.save(self.measure("a10")[:3])
+        table.write_text(table.read_text().replace("a10,", "4090,"))
+        result = self.wattle("calibrate", table, "--gpu", "a10", "--output", "-")
+        self.assertIn("the rows of 4090 are taken as those of a10", result.stderr)
+        profile = json.loads(result.stdout)
+        self.assertNotIn("driver_name", profile)
+        self.assertNotIn("convolution", profile["calibration"]["classes"])

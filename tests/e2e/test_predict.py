@@ -100,6 +100,18 @@ class Predict(CommandTest):
         self.assertIn("t.csv:5: tokens does not apply", result.stderr)
         self.assertEqual(result.stderr.count("warning"), 2)
 
+    def test_a_classifier_has_no_output_layer_over_the_vocabulary(self):
+        self.write("c.json", TINY | {"architectures": ["GPT2ForSequenceClassification"]})
+        classifier = self.one(*["c.json" if arg == "gpt2" else arg for arg in GPT2])
+        headless = self.one(*GPT2, "--head", 0)
+        self.assert_near(classifier["predicted_energy_j"], headless["predicted_energy_j"], 0.01)
+
+    def test_a_precision_that_a_list_contradicts_is_pointed_out(self):
+        self.write("k.json", [[{"batch": 8, "dim": 8, "prec": "fp32"}, ["softmax"]], GEMM])
+        job = ["predict", "--gpu", "a10", "--workload", "k.json", "--precision"]
+        self.assertEqual(self.json(*job, "bf16")["warnings"], [])
+        self.assertIn("precision does not apply", self.json(*job, "fp32")["warnings"][0])
+
     def test_a_mistyped_column_is_pointed_out(self):
         self.write("t.csv", "gpu,model,tokens,bacth\na10,gpt2,64,8\n")
         (warning,) = self.json("predict", "--table", "t.csv")["warnings"]

@@ -24,7 +24,7 @@ static double flops(const char *name, wt_pass pass) {
     wt_model model = builtin(name);
     wt_workload workload = {0};
     wt_model_prefill(&model, &pass, &workload);
-    double total = wt_workload_flops(&workload);
+    double total = wt_workload_flops(&workload, pass.precision);
     wt_workload_free(&workload);
     return total;
 }
@@ -110,7 +110,7 @@ static void a_plain_list_gains_and_loses_nothing(void **state) {
         LIST(GEMM(4, 64, 64, 32), MAP(relu, 100, bf16), GEMM(4, 64, 64, 32), SOFTMAX(8, 8));
     assert_int_equal(w.count, 3);
     assert_near(launches(&w, WT_GEMM), 2, 0);
-    assert_near(wt_workload_flops(&w), 2.0 * 2 * 4 * 64 * 64 * 32, 0);
+    assert_near(wt_workload_flops(&w, WT_BF16), 2.0 * 2 * 4 * 64 * 64 * 32, 0);
     wt_workload_free(&w);
 }
 
