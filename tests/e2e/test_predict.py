@@ -2,7 +2,7 @@
 
 import gzip
 
-from support import CommandTest
+from support import ROOT, CommandTest
 
 GPT2 = ["predict", "--model", "gpt2", "--gpu", "a100-40gb-pcie", "--batch", 8, "--tokens", 512]
 TINY = {
@@ -25,6 +25,10 @@ class Predict(CommandTest):
         self.assertRegex(lines[0], r"^gpt2 on a100-40gb-pcie: .* ms at .* W, .* J \(90%.* a token$")
         self.assertTrue(any("Kernel class" in line for line in lines))
         self.assertTrue(any("tensor cores" in line for line in lines))
+
+    def test_the_readme_shows_the_real_output(self):
+        shown = f"$ scripts/wattle {' '.join(map(str, GPT2))}\n{self.wattle(*GPT2).stdout}```"
+        self.assertIn(shown, (ROOT / "README.md").read_text(encoding="utf-8"))
 
     def test_the_figures_agree_with_each_other(self):
         p = self.one(*GPT2)
