@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const cli_option help_option = {"help", NULL, "", false};
+static const cli_option help_option = {"help", NULL, "", CLI_ONCE};
 
 static bool see_help(const cli_command *command, wattle_error *error) {
     return wt_remedy(error, "see wattle %s --help", command->name);
@@ -55,7 +55,7 @@ static bool take_option(cli_args *args, int argc, char **argv, int *index, wattl
     if (!option->value && equals) {
         return wt_bad_input(error, "--%s takes no value", option->name);
     }
-    if (option->value && !option->repeats && cli_value(args, option->name)) {
+    if (option->value && option->use != CLI_REPEATS && cli_value(args, option->name)) {
         return wt_bad_input(error, "--%s is given twice", option->name);
     }
     args->flags[args->flag_count++] = (cli_flag){option->name, value};

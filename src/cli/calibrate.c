@@ -5,10 +5,10 @@
 #include <wattle/predict.h>
 
 static const cli_option options[] = {
-    {"output", "FILE", "where to save the profile", false},
-    {"gpu", "BASE", "the profile or datasheet to start from (default: the rows' gpu)", false},
-    {"name", "NAME", "of the new profile (default: that of the base)", false},
-    {"idle", "FILE", "a table of freq_mhz, idle_w and perhaps voltage_mv", false},
+    {"output", "FILE", "where to save the profile", CLI_SAVES},
+    {"gpu", "BASE", "the profile or datasheet to start from (default: the rows' gpu)", CLI_ONCE},
+    {"name", "NAME", "of the new profile (default: that of the base)", CLI_ONCE},
+    {"idle", "FILE", "a table of freq_mhz, idle_w and perhaps voltage_mv", CLI_READS},
     CLI_DECIMAL_OPTION,
     CLI_OUTPUT_OPTIONS,
     {0},

@@ -8,19 +8,27 @@
 #include <stddef.h>
 #include <wattle/report.h>
 
+typedef enum {
+    CLI_ONCE,
+    CLI_REPEATS,
+    CLI_READS,  /* a file that no output may replace; operands are too, unless they are a command */
+    CLI_SAVES,  /* a file that is written whole, at the end */
+    CLI_STREAMS /* a file that is written as the work goes on */
+} cli_use;
+
 typedef struct {
     const char *name;  /* without its dashes; NULL ends a list */
     const char *value; /* what the help calls its value; NULL if it takes none */
     const char *help;
-    bool repeats;
+    cli_use use;
 } cli_option;
 
 /* clang-format off */
 #define CLI_OUTPUT_OPTIONS                                                                         \
-    {"json", "FILE", "write the result as JSON; - is stdout, in place of the text", false},        \
-    {"csv", "FILE", "write the result as CSV; - is stdout, in place of the text", false}
+    {"json", "FILE", "write the result as JSON; - is stdout, in place of the text", CLI_SAVES},    \
+    {"csv", "FILE", "write the result as CSV; - is stdout, in place of the text", CLI_SAVES}
 #define CLI_DECIMAL_OPTION                                                                         \
-    {"decimal", "MARK", "point or comma, where a table's numbers leave doubt (1,234)", false}
+    {"decimal", "MARK", "point or comma, where a table's numbers leave doubt (1,234)", CLI_ONCE}
 /* clang-format on */
 
 typedef struct {
@@ -68,7 +76,7 @@ wattle_table *cli_read_table(const cli_args *args, const char *path, wattle_erro
 /* One for each operand, then NULL. */
 const wattle_table **cli_read_tables(const cli_args *args, wattle_error *error);
 void cli_free_tables(const wattle_table **tables);
-/* Refuses output files that cannot be written, before any work is done. */
+/* Refuses output files that cannot be written or would replace another, before any work is done. */
 bool cli_check_outputs(const cli_args *args, wattle_error *error);
 /* Writes the text to `text_stream` unless stdout has replaced it, the warnings to stderr, and the
  * files that were asked for. Frees the report, which may be the NULL of a failed verb. Returns the

@@ -5,11 +5,12 @@
 #include <wattle/predict.h>
 
 static const cli_option options[] = {
-    {"by", "COLUMN", "also give the errors for each value of a column; may be repeated", true},
+    {"by", "COLUMN", "also give the errors for each value of a column; may be repeated",
+     CLI_REPEATS},
     {"cross-validate", "COLUMN", "refit with each value of a column left out, and predict that",
-     false},
-    {"gpu", "GPU", "judge this profile, in place of the one that the rows name", false},
-    {"per-row", NULL, "make --csv and --json list each row's prediction and errors", false},
+     CLI_ONCE},
+    {"gpu", "GPU", "judge this profile, in place of the one that the rows name", CLI_ONCE},
+    {"per-row", NULL, "make --csv and --json list each row's prediction and errors", CLI_ONCE},
     CLI_DECIMAL_OPTION,
     CLI_OUTPUT_OPTIONS,
     {0},

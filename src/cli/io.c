@@ -69,41 +69,52 @@ void cli_free_tables(const wattle_table **tables) {
 static bool is_same_file(const char *a, const char *b) {
     struct stat a_info;
     struct stat b_info;
-    if (stat(a, &a_info) != 0 || stat(b, &b_info) != 0) {
-        return strcmp(a, b) == 0;
-    }
-    return S_ISREG(a_info.st_mode) && a_info.st_dev == b_info.st_dev &&
-           a_info.st_ino == b_info.st_ino;
+    return strcmp(a, b) == 0 ||
+           (stat(a, &a_info) == 0 && stat(b, &b_info) == 0 && S_ISREG(a_info.st_mode) &&
+            a_info.st_dev == b_info.st_dev && a_info.st_ino == b_info.st_ino);
 }
 
 static bool is_input(const cli_args *args, const char *path) {
-    const char *idle = cli_value(args, "idle");
-    bool found = idle && is_same_file(path, idle);
+    bool found = false;
+    for (const cli_option *option = args->command->options; option->name; option++) {
+        const char *input = option->use == CLI_READS ? cli_value(args, option->name) : NULL;
+        found |= input && is_same_file(path, input);
+    }
     for (size_t i = 0; !args->command->takes_command && i < args->operand_count; i++) {
         found |= is_same_file(path, args->operands[i]);
     }
     return found && strcmp(path, "-") != 0;
 }
 
+/* NULL unless the option was given, and names an output. */
+static const char *output_path(const cli_args *args, const cli_option *option) {
+    bool writes = option->use == CLI_SAVES || option->use == CLI_STREAMS;
+    return writes ? cli_value(args, option->name) : NULL;
+}
+
+static bool check_output(const cli_args *args, const cli_option *option, const char *path,
+                         wattle_error *error) {
+    if (is_input(args, path)) {
+        wt_error_set(error, WATTLE_BAD_INPUT, "--%s would overwrite the input %s", option->name,
+                     path);
+        return wt_remedy(error, "give it a file of its own");
+    }
+    for (const cli_option *later = option + 1; later->name; later++) {
+        const char *other = output_path(args, later);
+        if (other && is_same_file(path, other)) {
+            wt_error_set(error, WATTLE_BAD_INPUT, "--%s and --%s both write to %s", option->name,
+                         later->name, path);
+            return wt_remedy(error, "give each its own file");
+        }
+    }
+    return option->use != CLI_SAVES || wt_output_check(path, error);
+}
+
 bool cli_check_outputs(const cli_args *args, wattle_error *error) {
-    static const char *const options[] = {"json", "csv", "output"};
-    for (size_t i = 0; i < WT_COUNT(options); i++) {
-        const char *path = cli_value(args, options[i]);
-        if (path && is_input(args, path)) {
-            wt_error_set(error, WATTLE_BAD_INPUT, "--%s would overwrite the input %s", options[i],
-                         path);
-            return wt_remedy(error, "give it a file of its own");
-        }
-        if (path && !wt_output_check(path, error)) {
+    for (const cli_option *option = args->command->options; option->name; option++) {
+        const char *path = output_path(args, option);
+        if (path && !check_output(args, option, path, error)) {
             return false;
-        }
-        for (size_t j = 0; path && j < i; j++) {
-            const char *other = cli_value(args, options[j]);
-            if (other && is_same_file(path, other)) {
-                wt_error_set(error, WATTLE_BAD_INPUT, "--%s and --%s both write to %s", options[j],
-                             options[i], path);
-                return wt_remedy(error, "give each its own file");
-            }
         }
     }
     return true;

@@ -50,25 +50,12 @@ static bool add_labels(const cli_args *args, wattle_run *run, wattle_error *erro
     return ok;
 }
 
-static bool set_trace(const cli_args *args, wattle_run *run, wattle_error *error) {
-    const char *path = cli_value(args, "trace");
-    for (size_t i = 0; path && i < args->flag_count; i++) {
-        const cli_flag *flag = &args->flags[i];
-        bool is_output = strcmp(flag->name, "json") == 0 || strcmp(flag->name, "csv") == 0;
-        if (is_output && strcmp(flag->value, path) == 0) {
-            wt_error_set(error, WATTLE_BAD_INPUT, "--%s and --trace both write to %s", flag->name,
-                         path);
-            return wt_remedy(error, "give each its own file");
-        }
-    }
-    return wattle_run_set_trace(run, path, error);
-}
-
 static bool configure(const cli_args *args, wattle_run *run, wattle_error *error) {
     wattle_run_require_sensor(run, cli_value(args, "require-sensor") != NULL);
     return set_time(args, "interval", wattle_run_set_interval, run, error) &&
            set_time(args, "idle", wattle_run_set_idle, run, error) &&
-           add_labels(args, run, error) && set_trace(args, run, error) &&
+           add_labels(args, run, error) &&
+           wattle_run_set_trace(run, cli_value(args, "trace"), error) &&
            cli_check_outputs(args, error);
 }
 
@@ -121,14 +108,14 @@ static int run_command(const cli_args *args, wattle_error *error) {
 
 static const cli_option options[] = {
     CLI_OUTPUT_OPTIONS,
-    {"trace", "FILE", "write power against time as CSV, while the command runs", false},
-    {"interval", "TIME", "the time between the trace's rows (100ms)", false},
-    {"idle", "TIME", "first measure the machine at rest, to give net energy", false},
-    {"problem", "TEXT", "what is being solved, for the table", false},
-    {"tool", "TEXT", "what solves it, for the table", false},
-    {"label", "NAME=VALUE", "one more column for the table; may be repeated", true},
-    {"require-sensor", NULL, "exit with status 3 rather than give an estimate", false},
-    {NULL, NULL, NULL, false},
+    {"trace", "FILE", "write power against time as CSV, while the command runs", CLI_STREAMS},
+    {"interval", "TIME", "the time between the trace's rows (100ms)", CLI_ONCE},
+    {"idle", "TIME", "first measure the machine at rest, to give net energy", CLI_ONCE},
+    {"problem", "TEXT", "what is being solved, for the table", CLI_ONCE},
+    {"tool", "TEXT", "what solves it, for the table", CLI_ONCE},
+    {"label", "NAME=VALUE", "one more column for the table; may be repeated", CLI_REPEATS},
+    {"require-sensor", NULL, "exit with status 3 rather than give an estimate", CLI_ONCE},
+    {0},
 };
 
 const cli_command cli_run = {

@@ -11,7 +11,7 @@ static int list_sensors(const cli_args *args, wattle_error *error) {
     return status != 0 || usable ? status : WATTLE_NO_SENSOR;
 }
 
-static const cli_option options[] = {CLI_OUTPUT_OPTIONS, {NULL, NULL, NULL, false}};
+static const cli_option options[] = {CLI_OUTPUT_OPTIONS, {0}};
 
 const cli_command cli_sensors = {
     .name = "sensors",

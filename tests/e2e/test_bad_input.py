@@ -38,6 +38,12 @@ class Usage(CommandTest):
         self.refused(predict(model="lama-3-8b"), "did you mean llama-3-8b?")
         self.refused(predict(precision="bf61"), "did you mean bf16?")
 
+    def test_two_outputs_cannot_share_a_file_under_any_name(self):
+        self.write("p.csv", "earlier")
+        self.refused(["run", "--csv", "p.csv", "--trace", "./p.csv", "true"], "both write to")
+        self.refused(["gpus", "--json", "/dev/stdout", "--csv", "/dev/stdout"], "both write to")
+        self.wattle("run", "--idle", "1ms", "--json", "1ms", "true")  # a time is not a file
+
     def test_impossible_or_unsupported_values(self):
         for flags, cause in [
             ({"batch": -1}, "batch is -1, which is negative"),
