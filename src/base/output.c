@@ -91,10 +91,13 @@ static bool save_by_rename(const char *path, const struct stat *old, wt_writer *
     return ok;
 }
 
-/* /dev/stdout and /dev/fd/N may lead to a regular file that the shell holds open. */
+bool wt_path_is_descriptor(const char *path) {
+    return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
+           strncmp(path, "/proc/self/fd/", 14) == 0;
+}
+
 static bool is_stream(const char *path, const struct stat *info) {
-    return !S_ISREG(info->st_mode) || strncmp(path, "/dev/std", 8) == 0 ||
-           strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/self/fd/", 14) == 0;
+    return !S_ISREG(info->st_mode) || wt_path_is_descriptor(path);
 }
 
 bool wt_output_save(const char *path, wt_writer *write, const void *subject, wattle_error *error) {

@@ -12,6 +12,10 @@ typedef bool wt_writer(const void *subject, FILE *stream, wattle_error *error);
  * a pipe is written directly. */
 bool wt_output_save(const char *path, wt_writer *write, const void *subject, wattle_error *error);
 
+/* Whether the path names one of our open descriptors, as /dev/stdout does. That may lead to a
+ * regular file which the shell holds open, and which is in no folder that we know of. */
+bool wt_path_is_descriptor(const char *path);
+
 /* Whether saving there is likely to work: for asking before a long job rather than after it. */
 bool wt_output_check(const char *path, wattle_error *error);
 

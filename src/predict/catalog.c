@@ -1,6 +1,7 @@
 #include "predict/catalog.h"
 
 #include "base/array.h"
+#include "base/output.h"
 #include "workload/list.h"
 
 #include <stdlib.h>
@@ -61,8 +62,7 @@ static void *load(wt_shelf *shelf, const char *text, const wt_text *path, loader
 static void *find(wt_shelf *shelf, const char *text, const char *beside, loader *fill, size_t size,
                   wattle_error *error) {
     /* A pipe, as in --table <(...), is in no folder. */
-    bool relative = beside && text[0] != '/' && strncmp(beside, "/dev/fd/", 8) != 0 &&
-                    strcmp(beside, "/dev/stdin") != 0;
+    bool relative = beside && text[0] != '/' && !wt_path_is_descriptor(beside);
     const char *slash = relative ? strrchr(beside, '/') : NULL;
     wt_text path = {0};
     wt_text_append(&path, beside, slash ? (size_t)(slash - beside) + 1 : 0);

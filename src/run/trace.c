@@ -1,6 +1,7 @@
 #include "run/trace.h"
 
 #include "base/number.h"
+#include "base/output.h"
 
 #include <errno.h>
 #include <math.h>
@@ -9,7 +10,7 @@
 bool wt_trace_open(wt_trace *trace, const char *path, double interval_s, wattle_error *error) {
     trace->interval_s = interval_s;
     /* /dev/stderr may lead to a file that already holds output. */
-    bool shared = strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0;
+    bool shared = wt_path_is_descriptor(path);
     trace->stream = strcmp(path, "-") == 0 ? stdout : fopen(path, shared ? "ae" : "we");
     return trace->stream || wt_fail(error, "cannot write %s: %s", path, strerror(errno));
 }
