@@ -9,7 +9,7 @@ typedef struct {
     double cycles; /* that it would take if DRAM were instant */
     double host_s;
     double dram_bytes, l2_bytes, shared_bytes;
-    double tensor_flops; /* as 16-bit ones, padding included */
+    double tensor_flops; /* as 16-bit ones */
     double fp32_flops;
     double vector_cycles; /* other instructions, summed over the SMs */
 } wt_cost;

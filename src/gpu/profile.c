@@ -54,11 +54,6 @@ static const wt_embedded *find_embedded(const char *name) {
     return NULL;
 }
 
-const char *wt_gpu_builtin_name(const char *name) {
-    const wt_embedded *file = find_embedded(name);
-    return file ? file->name : NULL;
-}
-
 bool wt_gpu_builtin(const char *name, wt_gpu *gpu, wattle_error *error) {
     const wt_embedded *file = find_embedded(name);
     return file ? open_embedded(file, gpu, error)

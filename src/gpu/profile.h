@@ -43,8 +43,6 @@ typedef struct {
 bool wt_gpu_read(const char *path, wt_gpu *gpu, wattle_error *error);
 /* By its name, or its driver's name for it. */
 bool wt_gpu_builtin(const char *name, wt_gpu *gpu, wattle_error *error);
-/* The name of the built-in profile that `name` means, or NULL. */
-const char *wt_gpu_builtin_name(const char *name);
 /* The calibration of a forecast. */
 wt_calibration wt_no_calibration(void);
 /* Forgets the coefficients and the calibration, and keeps the datasheet and the curves. */

@@ -34,6 +34,8 @@ struct wattle_reading {
 void wt_share_settle(wt_share *share);
 /* The joules of a tally by the share's method. */
 wt_sum wt_share_sum(const wt_share *share, const wt_tally *tally);
+/* The mean over the time that it accounts for; NAN if none. */
+double wt_share_power_w(const wt_share *share);
 /* Whether its counter could be read, and stood still. */
 bool wt_share_is_stuck(const wt_share *share);
 bool wt_share_slept(const wt_share *share);

@@ -24,6 +24,10 @@ wt_sum wt_share_sum(const wt_share *share, const wt_tally *tally) {
     return share->method == WT_BY_COUNTER ? tally->counter : tally->power;
 }
 
+double wt_share_power_w(const wt_share *share) {
+    return wt_sum_mean(wt_share_sum(share, &share->tally));
+}
+
 void wt_share_settle(wt_share *share) {
     const wt_tally *tally = &share->tally;
     share->method = choose_method(tally);

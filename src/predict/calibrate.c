@@ -149,10 +149,7 @@ static void describe(const calibration *c, const wt_scores *scores) {
                   "Fitted %s to %.0f row%s of %.0f workload%s, and saved it as %s", c->gpu.name,
                   record->rows, wt_plural((size_t)record->rows), record->workloads,
                   wt_plural((size_t)record->workloads), c->options->output);
-    if (c->set.other_gpu_rows) {
-        wt_report_say(report, WT_BLOCK_SENTENCE, "Left aside: %zu row%s of other GPUs.",
-                      c->set.other_gpu_rows, wt_plural(c->set.other_gpu_rows));
-    }
+    wt_measurements_say_left_aside(&c->set, report);
     wt_report_say(report, WT_BLOCK_SENTENCE,
                   "These are its errors on workloads left out of the fit:");
     wt_scores_show(report, scores);

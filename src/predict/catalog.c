@@ -17,9 +17,12 @@ static bool is_surely_a_path(const char *text) {
 
 /* A built-in wins over a file of the same name, which "./name" still reaches. */
 static bool load_gpu(const char *text, const char *path, void *item, wattle_error *error) {
-    bool is_file = is_surely_a_path(text) || strchr(text, '/') ||
-                   (!wt_gpu_builtin_name(text) && access(path, F_OK) == 0);
-    return is_file ? wt_gpu_read(path, item, error) : wt_gpu_builtin(text, item, error);
+    if (is_surely_a_path(text) || strchr(text, '/')) {
+        return wt_gpu_read(path, item, error);
+    }
+    bool exists = access(path, F_OK) == 0;
+    return wt_gpu_builtin(text, item, exists ? NULL : error) ||
+           (exists && wt_gpu_read(path, item, error));
 }
 
 /* "org/name" is a folder if there is one, and otherwise a built-in under its name on the Hub. */

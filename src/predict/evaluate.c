@@ -3,7 +3,6 @@
 #include "predict/score.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <wattle/predict.h>
 
 /* A fit for each group takes time as the square of the table's size; beyond this it is linear. */
@@ -98,10 +97,7 @@ static bool show_overall(const evaluation *e) {
             report, WT_BLOCK_SENTENCE,
             "If the profile was fitted on these rows, --cross-validate is the fair test.");
     }
-    if (e->set.other_gpu_rows) {
-        wt_report_say(report, WT_BLOCK_SENTENCE, "Left aside: %zu row%s of other GPUs.",
-                      e->set.other_gpu_rows, wt_plural(e->set.other_gpu_rows));
-    }
+    wt_measurements_say_left_aside(&e->set, report);
     wt_report_set(report, report->document, "cross_validate", wt_json_text(column));
     show_coverage(e);
     wt_scores_show(report, &scores);
@@ -141,9 +137,8 @@ static bool show_groups(const evaluation *e, const char *column, const wt_groups
 static void put_row(wattle_table *table, size_t row, const wt_measurement *m, const wt_answer *a) {
     static const char *const error_columns[] = {"time_error", "power_error", "energy_error"};
     for (size_t c = 0; c < wattle_table_columns(m->table); c++) {
-        const char *text = wattle_table_text(m->table, m->row, c);
-        wt_table_put(table, row, wt_table_column(table, wattle_table_column_name(m->table, c)),
-                     wt_table_type(m->table, m->row, c), text, strlen(text));
+        size_t column = wt_table_column(table, wattle_table_column_name(m->table, c));
+        wt_table_put_copy(table, row, column, m->table, m->row, c);
     }
     wt_answer_put(table, row, &m->question, a);
     for (wt_metric i = 0; i < WT_METRIC_COUNT; i++) {

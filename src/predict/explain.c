@@ -1,6 +1,8 @@
 /* One prediction, in words and broken down. */
 #include "predict/answer.h"
 
+#include <gsl/gsl_sort_double.h>
+
 static const struct {
     const char *key, *label;
 } hardware_units[WT_UNIT_COUNT] = {
@@ -95,17 +97,6 @@ static void say_basis(wattle_report *report, const wt_gpu *gpu, const wt_confide
     wt_text_free(&unseen);
 }
 
-/* Orders the indices of `energies` from the greatest down. */
-static void rank(const double *energies, size_t count, size_t *order) {
-    for (size_t i = 0; i < count; i++) {
-        size_t j = i;
-        for (; j > 0 && energies[order[j - 1]] < energies[i]; j--) {
-            order[j] = order[j - 1];
-        }
-        order[j] = i;
-    }
-}
-
 static void show_energy(wattle_report *report, double energy_j, const wt_answer *a) {
     wt_report_cell(report, "%s", wt_quantity(energy_j, WT_JOULES).text);
     wt_report_cell(report, "%s", wt_percent(energy_j / a->outcome.energy_j).text);
@@ -131,7 +122,7 @@ static void show_classes(wattle_report *report, json_t *extras, const wt_answer 
     for (size_t i = 0; i < WT_CLASS_COUNT; i++) {
         energies[i] = b->classes[i].energy_j;
     }
-    rank(energies, WT_CLASS_COUNT, order);
+    gsl_sort_largest_index(order, WT_CLASS_COUNT, energies, 1, WT_CLASS_COUNT);
     json_t *list = wt_report_set(report, extras, "by_class", json_array());
     wt_report_grid(report, "Kernel class|Launches|Time|Energy|Share");
     for (size_t i = 0; i < WT_CLASS_COUNT && energies[order[i]] > 0; i++) {
@@ -145,7 +136,7 @@ static void show_classes(wattle_report *report, json_t *extras, const wt_answer 
 static void show_units(wattle_report *report, json_t *extras, const wt_answer *a) {
     const double *unit_j = a->breakdown.unit_j;
     size_t order[WT_UNIT_COUNT];
-    rank(unit_j, WT_UNIT_COUNT, order);
+    gsl_sort_largest_index(order, WT_UNIT_COUNT, unit_j, 1, WT_UNIT_COUNT);
     json_t *list = wt_report_set(report, extras, "by_unit", json_array());
     wt_report_grid(report, "Hardware unit|Energy|Share");
     for (size_t i = 0; i < WT_UNIT_COUNT && unit_j[order[i]] > 0; i++) {

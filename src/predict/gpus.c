@@ -1,4 +1,4 @@
-#include "gpu/profile.h"
+#include "gpu/confidence.h"
 #include "report/report.h"
 #include "table/embedded.h"
 
@@ -11,7 +11,7 @@ static void add_row(wattle_table *table, size_t row, const wt_gpu *gpu) {
     wattle_table_set_text(table, row, "name", gpu->name);
     wattle_table_set_text(table, row, "driver_name", gpu->driver_name);
     wattle_table_set_text(table, row, "basis",
-                          wt_gpu_is_calibrated(gpu) ? "calibrated" : "forecast");
+                          wt_basis_name(wt_gpu_is_calibrated(gpu) ? WT_CALIBRATED : WT_FORECAST));
     wattle_table_set_text(table, row, "memory", gpu->memory->name);
     wattle_table_set_number(table, row, "memory_gib", gpu->memory_gib);
     wattle_table_set_number(table, row, "memory_gb_s", gpu->memory_gb_s);

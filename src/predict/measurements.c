@@ -22,9 +22,9 @@ static bool find_measured(const wattle_table *table, wt_column measured[WT_METRI
         ok = wt_column_find(table, wt_metric_columns[i], &measured[i], error);
         any |= ok && measured[i].index != WT_NO_COLUMN;
     }
-    /* Without a unit it is the column "gpu", naming a card by its number. */
-    if (ok && gpu_j.index != WT_NO_COLUMN &&
-        !isnan(gpu_j.scale)) { /* then the totals are the whole machine's */
+    /* Beside gpu_j the totals are the whole machine's. With no unit, though, the match is the
+     * column "gpu", naming a card by its number. */
+    if (ok && gpu_j.index != WT_NO_COLUMN && !isnan(gpu_j.scale)) {
         measured[WT_ENERGY] = gpu_j;
         measured[WT_POWER].index = WT_NO_COLUMN;
     } else if (ok && !any) {
@@ -122,6 +122,13 @@ bool wt_measurements_read(wt_measurements *set, const wattle_table *const *table
     wt_cautions_flush(&cautions, report);
     return ok && (any_usable(set) || wt_bad_input(error, "%s: every measurement is missing or 0",
                                                   wt_table_name(tables[0])));
+}
+
+void wt_measurements_say_left_aside(const wt_measurements *set, wattle_report *report) {
+    if (set->other_gpu_rows) {
+        wt_report_say(report, WT_BLOCK_SENTENCE, "Left aside: %zu row%s of other GPUs.",
+                      set->other_gpu_rows, wt_plural(set->other_gpu_rows));
+    }
 }
 
 void wt_measurements_free(wt_measurements *set) {

@@ -31,6 +31,8 @@ typedef struct {
 bool wt_measurements_read(wt_measurements *set, const wattle_table *const *tables,
                           size_t table_count, const char *gpu, wattle_report *report,
                           wattle_error *error);
+/* A sentence on the rows of other GPUs, if there were any. */
+void wt_measurements_say_left_aside(const wt_measurements *set, wattle_report *report);
 void wt_measurements_free(wt_measurements *set);
 
 /* Whether it has any measurement above 0. */

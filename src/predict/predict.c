@@ -67,11 +67,9 @@ static bool show_overrides(const wt_questions *questions, wattle_table *result,
         }
         bool reusable = replaced.index != WT_NO_COLUMN && !isnan(replaced.scale);
         size_t column = reusable ? replaced.index : wt_table_column(result, wt_input_columns[i]);
-        const char *text = wattle_table_text(used->table, 0, used->index);
         for (size_t row = 0; row < wattle_table_rows(result); row++) {
             if (used->unit == WT_PLAIN) {
-                wt_table_put(result, row, column, wt_table_type(used->table, 0, used->index), text,
-                             strlen(text));
+                wt_table_put_copy(result, row, column, used->table, 0, used->index);
             } else {
                 wt_table_put_number(result, row, column, reusable ? value / replaced.scale : value);
             }

@@ -11,7 +11,7 @@ double wt_record_idle_w(const wt_record *record) {
     for (size_t i = 0; i < record->idle->share_count; i++) {
         const wt_share *idle = &record->idle->shares[i];
         if (record->reading->shares[i].in_total && !wt_share_slept(idle)) {
-            idle_w += wt_sum_mean(wt_share_sum(idle, &idle->tally));
+            idle_w += wt_share_power_w(idle);
         }
     }
     return idle_w;

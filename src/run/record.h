@@ -45,6 +45,8 @@ json_t *wt_remedies_json(const wt_warnings *warnings, wattle_report *report);
 
 /* record_text.c */
 void wt_record_describe(const wt_record *record, wattle_report *report);
+/* Adds its warnings, each with its remedy. */
+void wt_reading_advise(const wattle_reading *reading, wattle_report *report);
 /* Why a domain is not in the total, or what is odd about it; may be "". */
 const char *wt_share_remark(const wt_share *share);
 /* That and its model, as the next cell of a grid. */

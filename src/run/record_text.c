@@ -125,12 +125,18 @@ static void list_domains(const wattle_reading *reading, wattle_report *report) {
     wt_report_grid(report, "domain|energy|power|in total|");
     for (size_t i = 0; i < reading->share_count; i++) {
         const wt_share *share = &reading->shares[i];
-        double power_w = wt_sum_mean(wt_share_sum(share, &share->tally));
         wt_report_cell(report, "%s", share->domain.name);
         wt_report_cell(report, "%s", wt_quantity(share->energy_j, WT_JOULES).text);
-        wt_report_cell(report, "%s", wt_quantity(power_w, WT_WATTS).text);
+        wt_report_cell(report, "%s", wt_quantity(wt_share_power_w(share), WT_WATTS).text);
         wt_report_cell(report, "%s", share->in_total ? "yes" : "no");
         wt_share_add_remark_cell(share, report);
+    }
+}
+
+void wt_reading_advise(const wattle_reading *reading, wattle_report *report) {
+    for (size_t i = 0; i < reading->warnings.count; i++) {
+        wt_report_advise(report, wattle_reading_warning(reading, i),
+                         wattle_reading_remedy(reading, i));
     }
 }
 
@@ -147,8 +153,5 @@ void wt_record_describe(const wt_record *record, wattle_report *report) {
     if (measured) {
         list_domains(reading, report);
     }
-    for (size_t i = 0; i < reading->warnings.count; i++) {
-        wt_report_advise(report, wattle_reading_warning(reading, i),
-                         wattle_reading_remedy(reading, i));
-    }
+    wt_reading_advise(reading, report);
 }

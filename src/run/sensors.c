@@ -20,10 +20,6 @@ static void plan_total(wattle_reading *reading) {
     wt_reading_total(reading);
 }
 
-static double power_w(const wt_share *share) {
-    return wt_sum_mean(wt_share_sum(share, &share->tally));
-}
-
 static void add_row(wattle_table *rows, size_t row, const wt_share *share) {
     const wt_domain *domain = &share->domain;
     wattle_table_set_text(rows, row, "name", domain->name);
@@ -32,7 +28,7 @@ static void add_row(wattle_table *rows, size_t row, const wt_share *share) {
     wt_table_set_flag(rows, row, "readable", share->works);
     wt_table_set_flag(rows, row, "in_total", share->in_total);
     wattle_table_set_text(rows, row, "method", wt_method_name(share->method));
-    wattle_table_set_number(rows, row, "power_w", round(power_w(share) * 1e3) / 1e3);
+    wattle_table_set_number(rows, row, "power_w", round(wt_share_power_w(share) * 1e3) / 1e3);
     wattle_table_set_number(rows, row, "range_j", domain->range_j);
     wattle_table_set_number(rows, row, "power_cap_w", domain->power_cap_w);
     wattle_table_set_text(rows, row, "id", domain->id);
@@ -76,7 +72,7 @@ static void list_sensors(const wattle_reading *reading, wattle_report *report) {
         wt_report_cell(report, "%s", share->domain.name);
         wt_report_cell(report, "%s", wt_kind_name(share->domain.kind));
         wt_report_cell(report, "%s", share->domain.sensor);
-        wt_report_cell(report, "%s", wt_quantity(power_w(share), WT_WATTS).text);
+        wt_report_cell(report, "%s", wt_quantity(wt_share_power_w(share), WT_WATTS).text);
         wt_report_cell(report, "%s", share->in_total ? "yes" : "no");
         wt_share_add_remark_cell(share, report);
         add_row(report->rows, i, share);
@@ -97,10 +93,7 @@ static void describe(wattle_meter *meter, wattle_reading *reading, bool usable,
     if (reading->share_count > 0) {
         list_sensors(reading, report);
     }
-    for (size_t i = 0; i < reading->warnings.count; i++) {
-        wt_report_advise(report, wattle_reading_warning(reading, i),
-                         wattle_reading_remedy(reading, i));
-    }
+    wt_reading_advise(reading, report);
     wt_report_set(report, report->document, "remedies",
                   wt_remedies_json(&reading->warnings, report));
 }

@@ -89,6 +89,13 @@ void wt_table_put(wattle_table *table, size_t row, size_t column, wt_cell_type t
     }
 }
 
+void wt_table_put_copy(wattle_table *table, size_t row, size_t column, const wattle_table *from,
+                       size_t from_row, size_t from_column) {
+    const char *text = wattle_table_text(from, from_row, from_column);
+    wt_table_put(table, row, column, wt_table_type(from, from_row, from_column), text,
+                 strlen(text));
+}
+
 void wt_table_put_number(wattle_table *table, size_t row, size_t column, double value) {
     bool whole = value == floor(value) && fabs(value) < 1e15;
     wt_short_text number = wt_number_text(value, whole ? 15 : NUMBER_DIGITS);
@@ -134,8 +141,7 @@ wattle_table *wt_table_copy(const wattle_table *table) {
     for (size_t column = 0; column < table->names.count; column++) {
         wt_table_column(copy, wattle_table_column_name(table, column));
         for (size_t row = 0; row < table->row_count; row++) {
-            const char *text = wattle_table_text(table, row, column);
-            wt_table_put(copy, row, column, wt_table_type(table, row, column), text, strlen(text));
+            wt_table_put_copy(copy, row, column, table, row, column);
         }
     }
     for (size_t row = 0; row < table->row_count && row < table->line_capacity; row++) {

@@ -40,6 +40,9 @@ size_t wt_table_column(wattle_table *table, const char *name);
 /* `text` must not point into this table. A length of 0 empties the cell. */
 void wt_table_put(wattle_table *table, size_t row, size_t column, wt_cell_type type,
                   const char *text, size_t length);
+/* From another table, with its type. */
+void wt_table_put_copy(wattle_table *table, size_t row, size_t column, const wattle_table *from,
+                       size_t from_row, size_t from_column);
 void wt_table_put_number(wattle_table *table, size_t row, size_t column, double value);
 void wt_table_set_flag(wattle_table *table, size_t row, const char *name, bool value);
 void wt_table_set_line(wattle_table *table, size_t row, size_t line);
