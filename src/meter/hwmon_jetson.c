@@ -1,76 +1,53 @@
-/* The power rails of NVIDIA's Jetson modules. Most have one for the module's input, which feeds the
- * others; on the AGX modules there is none, and the total is a sum. */
+/* The chips that measure the power rails of NVIDIA's Jetson modules. */
 #include "meter/hwmon.h"
 
 #include "base/array.h"
+#include "meter/jetson.h"
 
 #include <string.h>
 
 /* An INA3221's higher channels are shunt voltages, and their sum. */
 enum { CHANNELS = 3 };
 
-typedef enum { UNKNOWN, INPUT, SUMMAND, PART } rail_role;
-
-static const struct {
-    const char *label;
-    rail_role role;
-    wt_kind kind; /* where it is not in the total */
-} rails[] = {
-    {"VDD_IN", INPUT, WT_KIND_MODULE},
-    {"POM_5V_IN", INPUT, WT_KIND_MODULE},
-    {"VIN", INPUT, WT_KIND_MODULE},
-    {"VDD_CPU_GPU_CV", PART, WT_KIND_CORE},
-    {"VDD_SOC", PART, WT_KIND_UNCORE},
-    {"POM_5V_CPU", PART, WT_KIND_CORE},
-    {"POM_5V_GPU", PART, WT_KIND_GPU},
-    /* AGX Orin, whose memory rail is fed by the 5 V one. */
-    {"VDD_GPU_SOC", SUMMAND, WT_KIND_UNCORE},
-    {"VDD_CPU_CV", SUMMAND, WT_KIND_CORE},
-    {"VIN_SYS_5V0", SUMMAND, WT_KIND_UNCORE},
-    {"VDDQ_VDD2_1V8AO", PART, WT_KIND_DRAM},
-    /* Thor. */
-    {"VDD_GPU", SUMMAND, WT_KIND_GPU},
-    {"VDD_CPU_SOC_MSS", SUMMAND, WT_KIND_CORE},
+/* Other boards use the same chips for other things, so only these names are taken. */
+/* clang-format off */
+static const char *const known_rails[] = {
+    "POM_5V_IN", "POM_5V_CPU", "POM_5V_GPU",                       /* Nano */
+    "VDD_IN", "VDD_CPU_GPU_CV", "VDD_SOC",                         /* NX, Orin Nano */
+    "VDD_GPU_SOC", "VDD_CPU_CV", "VIN_SYS_5V0", "VDDQ_VDD2_1V8AO", /* AGX Orin */
+    "VIN", "VDD_GPU", "VDD_CPU_SOC_MSS",                           /* Thor */
 };
+/* clang-format on */
 
-typedef struct {
-    char label[32];
-    rail_role role;
-    wt_kind kind;
-} rail;
-
-static rail find_rail(const wt_chip *chip, int channel) {
-    rail found = {.role = UNKNOWN};
+/* Its name, or "" if that channel is no known rail. */
+static const char *find_rail(const wt_chip *chip, int channel) {
     char file[32];
+    char label[32] = "";
     snprintf(file, sizeof file, "in%d_label", channel);
     bool single = wt_chip_is(chip, "ina238") && channel == 1;
     if (single && wt_sysfs_exists(chip->folder, "label")) {
         snprintf(file, sizeof file, "label");
     }
     if (single || wt_chip_is(chip, "ina3221")) {
-        wt_sysfs_text(chip->folder, file, found.label, sizeof found.label);
+        wt_sysfs_text(chip->folder, file, label, sizeof label);
     }
-    for (size_t i = 0; i < WT_COUNT(rails); i++) {
-        if (strcmp(found.label, rails[i].label) == 0) {
-            found.role = rails[i].role;
-            found.kind = rails[i].kind;
+    for (size_t i = 0; i < WT_COUNT(known_rails); i++) {
+        if (strcmp(label, known_rails[i]) == 0) {
+            return known_rails[i];
         }
     }
-    return found;
+    return "";
 }
 
 static bool add_rail(const wt_hwmon_search *search, const wt_chip *chip, int channel,
                      bool has_input) {
-    rail found = find_rail(chip, channel);
-    if (found.role == UNKNOWN) {
+    const char *name = find_rail(chip, channel);
+    if (!*name) {
         return true;
     }
-    bool summed = found.role == SUMMAND && !has_input;
-    wt_domain domain =
-        wt_chip_domain(chip, summed ? WT_KIND_MODULE : found.kind, "%s", found.label);
-    domain.note = found.role == INPUT ? "the module's input"
-                  : summed            ? "one of the module's rails"
-                                      : "inside the module";
+    wt_rail rail = wt_jetson_rail(name, has_input);
+    wt_domain domain = wt_chip_domain(chip, rail.kind, "%s", name);
+    domain.note = rail.note;
     char current[32];
     char voltage[32];
     snprintf(current, sizeof current, "curr%d_input", channel);
@@ -87,7 +64,8 @@ bool wt_hwmon_add_jetson(const wt_hwmon_search *search) {
     size_t count = search->count * CHANNELS;
     bool has_input = false;
     for (size_t i = 0; i < count; i++) {
-        has_input |= find_rail(&search->chips[i / CHANNELS], (int)(i % CHANNELS) + 1).role == INPUT;
+        has_input |=
+            wt_jetson_is_input(find_rail(&search->chips[i / CHANNELS], (int)(i % CHANNELS) + 1));
     }
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
