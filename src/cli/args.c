@@ -8,7 +8,7 @@
 static const cli_option help_option = {"help", NULL, "", CLI_ONCE};
 
 static bool see_help(const cli_command *command, wattle_error *error) {
-    return wt_remedy(error, "see wattle %s --help", command->name);
+    return wt_remedy(error, "see %s%s --help", cli_prefix(command), command->name);
 }
 
 static const cli_option *find_option(const cli_command *command, const char *word,
@@ -76,12 +76,31 @@ static bool check_operands(const cli_args *args, wattle_error *error) {
     return true;
 }
 
+/* Each option's name, then its values, then NULL; one more NULL ends them all. */
+static bool list_values(cli_args *args, wattle_error *error) {
+    size_t option_count = 0;
+    while (args->command->options[option_count].name) {
+        option_count++;
+    }
+    const char **next = calloc(args->flag_count + 2 * option_count + 1, sizeof *next);
+    args->lists = next;
+    for (const cli_option *option = args->command->options; next && option->name; option++) {
+        *next++ = option->name;
+        for (size_t i = 0; i < args->flag_count; i++) {
+            if (args->flags[i].name == option->name) {
+                *next++ = args->flags[i].value;
+            }
+        }
+        next++;
+    }
+    return args->lists || wt_no_memory(error);
+}
+
 bool cli_parse(const cli_command *command, int argc, char **argv, cli_args *args,
                wattle_error *error) {
-    args->command = command;
+    *args = (cli_args){.command = command};
     args->flags = calloc((size_t)argc + 1, sizeof *args->flags);
     args->operands = calloc((size_t)argc + 1, sizeof *args->operands);
-    args->flag_count = args->operand_count = 0;
     if (!args->flags || !args->operands) {
         return wt_no_memory(error);
     }
@@ -96,11 +115,12 @@ bool cli_parse(const cli_command *command, int argc, char **argv, cli_args *args
             return false;
         }
     }
-    return cli_value(args, "help") || check_operands(args, error);
+    return (cli_value(args, "help") || check_operands(args, error)) && list_values(args, error);
 }
 
 void cli_args_free(cli_args *args) {
     free(args->flags);
+    free(args->lists);
     free(args->operands);
 }
 
@@ -115,4 +135,23 @@ const char *cli_nth(const cli_args *args, const char *name, size_t n) {
 
 const char *cli_value(const cli_args *args, const char *name) {
     return cli_nth(args, name, 0);
+}
+
+const char *const *cli_list(const cli_args *args, const char *name, size_t *count) {
+    const char *const *list = args->lists;
+    size_t length = 0;
+    for (bool found = false; !found && *list;) {
+        found = strcmp(*list++, name) == 0;
+        while (list[length]) {
+            length++;
+        }
+        if (!found) {
+            list += length + 1;
+            length = 0;
+        }
+    }
+    if (count) {
+        *count = length;
+    }
+    return list;
 }

@@ -11,6 +11,7 @@
 typedef enum {
     CLI_ONCE,
     CLI_REPEATS,
+    CLI_IS_LABEL, /* short for --label NAME=VALUE, as --tool is */
     CLI_READS, /* a file that no output may replace; operands are too, unless they are a command */
     CLI_READS_MANY, /* the same, and may be repeated */
     CLI_SAVES,      /* a file that is written whole, at the end */
@@ -49,7 +50,8 @@ typedef struct {
     const struct cli_command *command;
     cli_flag *flags;
     size_t flag_count;
-    char **operands; /* ends with NULL */
+    const char **lists; /* the values again, option by option, for cli_list */
+    char **operands;    /* ends with NULL */
     size_t operand_count;
 } cli_args;
 
@@ -63,9 +65,14 @@ typedef struct cli_command {
     size_t least_operands, most_operands;
     const char *operand; /* what a missing one is called: "a table" */
     bool takes_command;  /* its first operand ends the options */
+    bool is_program;     /* it stands alone, with no "wattle " before its name */
     /* Returns the exit status. If it has filled `error`, that is printed. */
     int (*run)(const cli_args *args, wattle_error *error);
 } cli_command;
+
+static inline const char *cli_prefix(const cli_command *command) {
+    return command->is_program ? "" : "wattle ";
+}
 
 /* args.c. `argv` starts after the command's name. The caller frees `args` either way. */
 bool cli_parse(const cli_command *command, int argc, char **argv, cli_args *args,
@@ -74,6 +81,9 @@ void cli_args_free(cli_args *args);
 /* The value of the nth use of an option, from 0; NULL if there was none. */
 const char *cli_nth(const cli_args *args, const char *name, size_t n);
 const char *cli_value(const cli_args *args, const char *name);
+/* The value of each use of an option, then NULL. The list belongs to `args`; `count` may be NULL.
+ */
+const char *const *cli_list(const cli_args *args, const char *name, size_t *count);
 
 /* help.c */
 void cli_print_help(const cli_command *command, FILE *stream);

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-static void print_lines(const char *first_prefix, const char *prefix, const char *lines,
-                        FILE *stream) {
+static void print_lines(const char *first_prefix, const char *prefix, const char *program,
+                        const char *lines, FILE *stream) {
     for (const char *lead = first_prefix; *lines; lead = prefix) {
         size_t length = strcspn(lines, "\n");
-        fprintf(stream, "%s%.*s\n", length ? lead : "", (int)length, lines);
+        fprintf(stream, "%s%s%.*s\n", length ? lead : "", program, (int)length, lines);
         lines += length + (lines[length] != '\0');
     }
 }
@@ -16,7 +16,7 @@ static int option_width(const cli_option *option) {
 }
 
 void cli_print_help(const cli_command *command, FILE *stream) {
-    print_lines("Usage: wattle ", "       wattle ", command->usage, stream);
+    print_lines("Usage: ", "       ", cli_prefix(command), command->usage, stream);
     fprintf(stream, "\n%s\n\nOptions:\n", command->description);
     int widest = 0;
     for (const cli_option *option = command->options; option->name; option++) {
@@ -28,5 +28,5 @@ void cli_print_help(const cli_command *command, FILE *stream) {
                 option->help);
     }
     fputs("\nExamples:\n", stream);
-    print_lines("  ", "  ", command->examples, stream);
+    print_lines("  ", "  ", "", command->examples, stream);
 }

@@ -1,8 +1,7 @@
 #include "cli/cli.h"
 
-#include "base/array.h"
-#include "base/nearest.h"
 #include "base/text.h"
+#include "cli/values.h"
 #include "table/table.h"
 
 #include <stdlib.h>
@@ -35,15 +34,9 @@ void cli_print_warning(const char *warning, const char *remedy) {
 }
 
 wattle_table *cli_read_table(const cli_args *args, const char *path, wattle_error *error) {
-    static const char *const names[] = {"point", "comma"};
-    static const wattle_decimal marks[] = {WATTLE_DECIMAL_POINT, WATTLE_DECIMAL_COMMA};
-    const char *mark = cli_value(args, "decimal");
-    size_t index = 0;
-    if (mark && !wt_choose("decimal mark", mark, names, WT_COUNT(names), &index, error)) {
-        return NULL;
-    }
+    wattle_decimal decimal = WATTLE_DECIMAL_DETECT;
     wattle_table *table =
-        wattle_table_read(path, mark ? marks[index] : WATTLE_DECIMAL_DETECT, error);
+        cli_decimal(args, &decimal, error) ? wattle_table_read(path, decimal, error) : NULL;
     if (table && table->summary_line) {
         char warning[400];
         snprintf(warning, sizeof warning,
