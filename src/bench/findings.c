@@ -1,7 +1,7 @@
 #include "bench/findings.h"
 
 #include "base/units.h"
-#include "compare/words.h"
+#include "compare/report_words.h"
 
 #include <math.h>
 #include <string.h>

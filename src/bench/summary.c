@@ -2,7 +2,7 @@
 
 #include "base/nearest.h"
 #include "base/number.h"
-#include "compare/precision.h"
+#include "compare/for_bench.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>

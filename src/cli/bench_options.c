@@ -7,17 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t uses(const cli_args *args, const char *name) {
-    size_t count = 0;
-    for (size_t i = 0; i < args->flag_count; i++) {
-        count += strcmp(args->flags[i].name, name) == 0;
-    }
-    return count;
-}
-
 static bool check_uses(const cli_args *args, const char *name, bool may_share,
                        wattle_error *error) {
-    size_t count = uses(args, name);
+    size_t count = 0;
+    cli_list(args, name, &count);
     if (count == 0 || count == args->operand_count || (count == 1 && may_share)) {
         return true;
     }
@@ -92,34 +85,17 @@ static bool read_problems(const cli_args *args, cli_bench_options *read, wattle_
 }
 
 static bool read_labels(const cli_args *args, cli_bench_options *read, wattle_error *error) {
-    size_t count = read->options.label_count = uses(args, "label");
-    for (size_t i = 0; i < count; i++) {
-        const char *label = cli_nth(args, "label", i);
-        size_t length = strcspn(label, "=");
-        if (!label[length]) {
-            wt_error_set(error, WATTLE_BAD_INPUT, "--label is \"%.200s\", with no value", label);
-            return wt_remedy(error, "give NAME=VALUE, such as --label commit=4f2a");
-        }
-        wt_text_printf(&read->label_list, "%.*s%c%s%c", (int)length, label, '\0',
-                       label + length + 1, '\0');
+    size_t *count = &read->options.label_count;
+    read->given_labels = cli_labels(args, count, error);
+    if (!read->given_labels) {
+        return false;
     }
-    read->options.labels = read->labels = calloc(count + 1, sizeof *read->labels);
-    if (!read->labels || read->label_list.failed) {
-        return wt_no_memory(error);
+    read->options.labels = read->labels = calloc(*count + 1, sizeof *read->labels);
+    for (size_t i = 0; read->labels && i < *count; i++) {
+        read->labels[i] =
+            (wattle_bench_label){read->given_labels[i].name, read->given_labels[i].value};
     }
-    const char *name = read->label_list.data;
-    for (size_t i = 0; i < count; i++) {
-        const char *value = name + strlen(name) + 1;
-        read->labels[i] = (wattle_bench_label){name, value};
-        name = value + strlen(value) + 1;
-    }
-    return true;
-}
-
-/* To the library 0 means the default, which is not what someone who typed it meant. */
-static bool is_above_zero(const cli_args *args, const char *name, double value,
-                          wattle_error *error) {
-    return value > 0 || !cli_value(args, name) || wt_bad_input(error, "--%s cannot be 0", name);
+    return read->labels || wt_no_memory(error);
 }
 
 static bool read_numbers(const cli_args *args, wattle_bench_options *o, wattle_error *error) {
@@ -129,9 +105,9 @@ static bool read_numbers(const cli_args *args, wattle_bench_options *o, wattle_e
               cli_whole(args, "max-runs", 1, 1e6, &o->max_runs, error) &&
               cli_whole(args, "warmup", 0, 1e6, &warmup, error) &&
               cli_fraction(args, "precision", &o->precision, error) &&
-              is_above_zero(args, "precision", o->precision, error) &&
+              cli_check_nonzero(args, "precision", o->precision, error) &&
               cli_time(args, "budget", &o->budget_s, error) &&
-              is_above_zero(args, "budget", o->budget_s, error) &&
+              cli_check_nonzero(args, "budget", o->budget_s, error) &&
               cli_time(args, "window", &o->window_s, error) &&
               cli_time(args, "cooldown", &o->cooldown_s, error) && cli_seed(args, &o->seed, error);
     o->warmup = warmup ? (int)warmup : -1;
@@ -166,20 +142,14 @@ bool cli_bench_read_verdict(const cli_args *args, cli_bench_options *read, wattl
     wattle_compare_options *compare = &read->options.compare;
     compare->baseline = cli_value(args, "baseline");
     compare->gate = cli_value(args, "fail-if-worse") != NULL;
-    compare->metric_count = uses(args, "metric");
-    compare->metrics = read->metrics = calloc(compare->metric_count + 1, sizeof *read->metrics);
-    for (size_t i = 0; read->metrics && i < compare->metric_count; i++) {
-        read->metrics[i] = cli_nth(args, "metric", i);
-    }
-    return (read->metrics || wt_no_memory(error)) &&
-           cli_fraction(args, "fail-if-worse", &compare->fail_if_worse, error);
+    compare->metrics = cli_list(args, "metric", &compare->metric_count);
+    return cli_fraction(args, "fail-if-worse", &compare->fail_if_worse, error);
 }
 
 void cli_bench_options_free(cli_bench_options *read) {
     free(read->commands);
     free(read->labels);
     free(read->problems);
-    free(read->metrics);
+    free(read->given_labels);
     wt_text_free(&read->problem_list);
-    wt_text_free(&read->label_list);
 }

@@ -12,9 +12,9 @@ typedef struct {
     wattle_bench_options options;
     wattle_bench_command *commands;
     wattle_bench_label *labels;
-    const char **problems, **metrics;
+    cli_flag *given_labels;
+    const char **problems;
     wt_text problem_list; /* each ending in a NUL */
-    wt_text label_list;   /* likewise: names and values in turn */
 } cli_bench_options;
 
 /* Those that concern the verdict, which is all that merging needs. */

@@ -2,11 +2,9 @@
 
 #include "base/array.h"
 #include "base/nearest.h"
-#include "base/number.h"
 #include "cli/filter.h"
 #include "cli/values.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <wattle/compare.h>
 
@@ -39,27 +37,13 @@ static const cli_option options[] = {
     {0},
 };
 
-/* The library would take a 0 for the default. */
-static bool check_nonzero(const cli_args *args, const char *name, double value,
-                          wattle_error *error) {
-    return value != 0 || !cli_value(args, name) ||
-           wt_bad_input(error, "--%s must be above 0", name);
-}
-
-static bool read_number(const cli_args *args, const char *name, double *value,
-                        wattle_error *error) {
-    const char *text = cli_value(args, name);
-    return !text || wt_number_parse(text, value) ||
-           wt_bad_input(error, "--%s is \"%.60s\", which is not a number", name, text);
-}
-
 static bool read_scale(const cli_args *args, const char *name, double *value, wattle_error *error) {
-    return read_number(args, name, value, error) && check_nonzero(args, name, *value, error);
+    return cli_number(args, name, value, error) && cli_check_nonzero(args, name, *value, error);
 }
 
 static bool read_margin(const cli_args *args, const char *name, double *value,
                         wattle_error *error) {
-    return cli_fraction(args, name, value, error) && check_nonzero(args, name, *value, error);
+    return cli_fraction(args, name, value, error) && cli_check_nonzero(args, name, *value, error);
 }
 
 static bool read_model(const cli_args *args, wattle_compare_options *o, wattle_error *error) {
@@ -69,7 +53,7 @@ static bool read_model(const cli_args *args, wattle_compare_options *o, wattle_e
     bool ok = !name ||
               wt_choose("likelihood", name, likelihoods, WT_COUNT(likelihoods), &likelihood, error);
     o->likelihood = (wattle_likelihood)likelihood;
-    return ok && read_number(args, "prior-mean", &o->prior_mean, error) &&
+    return ok && cli_number(args, "prior-mean", &o->prior_mean, error) &&
            read_scale(args, "prior-sd", &o->prior_sd, error) &&
            read_scale(args, "prior-spread", &o->prior_spread, error) &&
            read_scale(args, "prior-nu", &o->prior_nu, error) &&
@@ -77,16 +61,6 @@ static bool read_model(const cli_args *args, wattle_compare_options *o, wattle_e
            read_margin(args, "precision", &o->precision, error) &&
            cli_fraction(args, "fail-if-worse", &o->fail_if_worse, error) &&
            cli_seed(args, &o->seed, error);
-}
-
-/* Takes each use of an option into `room`, which it moves on. */
-static const char *const *gather(const cli_args *args, const char *name, const char ***room,
-                                 size_t *count) {
-    const char **list = *room;
-    for (*count = 0; cli_nth(args, name, *count); ++*count) {
-        *(*room)++ = cli_nth(args, name, *count);
-    }
-    return list;
 }
 
 static wattle_report *compare_stored(const wattle_store_filter *filter,
@@ -104,23 +78,25 @@ static wattle_report *compare_stored(const wattle_store_filter *filter,
 static wattle_report *compare(const cli_args *args, const wattle_compare_options *settings,
                               wattle_error *error) {
     wattle_store_filter filter;
-    wattle_report *report = NULL;
-    bool ok = cli_read_filter(args, &filter, error);
+    if (!cli_read_filter(args, &filter, error)) {
+        return NULL;
+    }
     bool stored = cli_value(args, "store") || !cli_filter_is_empty(&filter);
-    if (ok && stored == (args->operand_count > 0)) {
+    if (stored == (args->operand_count > 0)) {
         wt_error_set(error, WATTLE_BAD_INPUT,
                      stored ? "the options that choose stored runs do not apply to a table"
                             : "compare needs a table of runs, or --store");
         wt_error_set_remedy(error, stored ? "--candidate and --exclude choose among a table's"
                                           : "see wattle compare --help");
-    } else if (ok && stored) {
-        report = compare_stored(&filter, settings, error);
-    } else if (ok) {
-        const wattle_table **tables = cli_read_tables(args, error);
-        report = tables ? wattle_compare(tables, args->operand_count, settings, error) : NULL;
-        cli_free_tables(tables);
+        return NULL;
     }
-    cli_filter_free(&filter);
+    if (stored) {
+        return compare_stored(&filter, settings, error);
+    }
+    const wattle_table **tables = cli_read_tables(args, error);
+    wattle_report *report =
+        tables ? wattle_compare(tables, args->operand_count, settings, error) : NULL;
+    cli_free_tables(tables);
     return report;
 }
 
@@ -137,17 +113,11 @@ static int run(const cli_args *args, wattle_error *error) {
         .gate = cli_value(args, "fail-if-worse") != NULL,
         .draws_path = cli_value(args, "draws"),
     };
-    const char **names = calloc(args->flag_count + 1, sizeof *names);
-    const char **room = names;
-    if (names) {
-        settings.candidates = gather(args, "candidate", &room, &settings.candidate_count);
-        settings.exclude = gather(args, "exclude", &room, &settings.exclude_count);
-        settings.metrics = gather(args, "metric", &room, &settings.metric_count);
-    }
-    bool ok = (names || wt_no_memory(error)) && read_model(args, &settings, error) &&
-              cli_check_outputs(args, error);
+    settings.candidates = cli_list(args, "candidate", &settings.candidate_count);
+    settings.exclude = cli_list(args, "exclude", &settings.exclude_count);
+    settings.metrics = cli_list(args, "metric", &settings.metric_count);
+    bool ok = read_model(args, &settings, error) && cli_check_outputs(args, error);
     wattle_report *report = ok ? compare(args, &settings, error) : NULL;
-    free(names);
     bool piped = settings.draws_path && strcmp(settings.draws_path, "-") == 0;
     return cli_deliver(args, report, piped ? stderr : stdout, error);
 }

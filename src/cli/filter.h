@@ -18,9 +18,8 @@
     {"last", "N", "only the newest N of those", CLI_ONCE}
 /* clang-format on */
 
-/* The filter borrows from `args`. The caller frees it either way. */
+/* The filter borrows from `args`. */
 bool cli_read_filter(const cli_args *args, wattle_store_filter *filter, wattle_error *error);
 bool cli_filter_is_empty(const wattle_store_filter *filter);
-void cli_filter_free(wattle_store_filter *filter);
 
 #endif

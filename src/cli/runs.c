@@ -51,7 +51,6 @@ static int run(const cli_args *args, wattle_error *error) {
     bool ok = cli_read_filter(args, &filter, error) && read_action(args, &action, &filter, error) &&
               cli_check_outputs(args, error);
     wattle_report *report = ok ? act(args, action, &filter, error) : NULL;
-    cli_filter_free(&filter);
     if (report && action == EXPORT && !cli_value(args, "csv") && !cli_value(args, "json")) {
         ok = wattle_report_save(report, WATTLE_FORMAT_CSV, "-", error);
         wattle_report_free(report);

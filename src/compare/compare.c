@@ -1,5 +1,14 @@
-#include "compare/finding.h"
-#include "compare/precision.h"
+/* A comparison from start to end. Each stage has the files that start with its name:
+ *
+ *   input      tables of any shape, made a row a run
+ *   dataset    their runs and readings, less those that cannot be true
+ *   pairs      a candidate's log ratios and totals against the baseline, in one metric
+ *   posterior  the model of those ratios
+ *   check      whether the model suits them
+ *   finding    all that follows for that candidate and metric
+ *   report     the findings as text, JSON, plots and warnings */
+#include "compare/for_bench.h"
+#include "compare/report.h"
 #include "stats/parallel.h"
 
 #include <gsl/gsl_errno.h>
@@ -143,10 +152,10 @@ wattle_report *wattle_compare(const wattle_table *const *tables, size_t table_co
     wt_comparison c;
     bool ok = open_comparison(tables, table_count, options, &c, error);
     ok = ok && wt_parallel(c.count, work_out, c.findings, error) && rank(&c, error) &&
-         apply_gate(&c, error) && wt_compare_add_data(&c, error) && wt_compare_add_text(&c, error);
+         apply_gate(&c, error) && wt_compare_add_json(&c, error) && wt_compare_add_text(&c, error);
     if (ok) {
-        wt_report_flaws(&c.data);
-        wt_compare_add_cautions(&c);
+        wt_compare_add_flaws(&c.data);
+        wt_compare_add_warnings(&c);
     }
     ok = ok && (!c.options.draws_path || wt_compare_save_draws(&c, error));
     close_comparison(&c);

@@ -2,8 +2,8 @@
 #ifndef WT_COMPARE_DATASET_H
 #define WT_COMPARE_DATASET_H
 
-#include "compare/heading.h"
-#include "compare/sources.h"
+#include "compare/column_meaning.h"
+#include "compare/input.h"
 #include "table/column.h"
 
 typedef struct {
@@ -83,13 +83,14 @@ const char *wt_dataset_tool(const wt_dataset *data, size_t tool);
 const char *wt_dataset_problem(const wt_dataset *data, size_t problem);
 void wt_dataset_flaw(wt_dataset *data, wt_flaw flaw);
 
-/* spellings.c: merges the tools, and the problems, that differ only in how they were typed. */
+/* dataset_spellings.c: merges the tools, and the problems, that differ only in how they were typed.
+ */
 bool wt_unify_spellings(wt_dataset *data, wattle_error *error);
 
-/* tools.c: sets the baseline, and drops the runs of tools that are not asked about. */
+/* dataset_tools.c: sets the baseline, and drops the runs of tools that are not asked about. */
 bool wt_choose_tools(wt_dataset *data, wattle_error *error);
 
-/* columns.c: makes a metric of each column of energy or time. */
+/* dataset_columns.c: makes a metric of each column of energy or time. */
 bool wt_metrics_find(wt_dataset *data, wattle_error *error);
 /* Makes one of any column that some source has. */
 bool wt_metric_bind(const wt_dataset *data, const char *name, wt_metric *metric,
@@ -97,7 +98,7 @@ bool wt_metric_bind(const wt_dataset *data, const char *name, wt_metric *metric,
 /* Appends an empty one, which moves the others; NULL when out of memory. */
 wt_metric *wt_metric_add(wt_dataset *data, const char *name, wt_role role);
 
-/* metrics.c: chooses those to compare, and reads them as they stand. */
+/* dataset_metrics.c: chooses those to compare, and reads them as they stand. */
 bool wt_metrics_read(wt_dataset *data, wattle_error *error);
 /* The first with that role, or NULL. */
 wt_metric *wt_metric_with_role(const wt_dataset *data, wt_role role);
@@ -107,17 +108,13 @@ wt_short_text wt_metric_amount(const wt_metric *metric, double value);
 /* Appends "cpu_j + dram_j". */
 void wt_metric_terms(const wt_dataset *data, wt_text *text);
 
-/* screen.c: leaves out the readings that cannot be true, sums the total, and notes every flaw. */
+/* dataset_bad_readings.c: leaves out the readings that cannot be true, sums the total, and notes
+ * every flaw. */
 bool wt_dataset_screen(wt_dataset *data, wattle_error *error);
-/* suspects.c: sets `failed` for runs that plainly did, and notes those that may have. `scratch`
- * has room for a number for each run. */
+/* dataset_odd_runs.c: sets `failed` for runs that plainly did, and notes those that may have.
+ * `scratch` has room for a number for each run. */
 bool wt_find_failed_runs(wt_dataset *data, double *scratch, bool *failed, wattle_error *error);
 /* Notes the repeats that are far from their fellows. */
 void wt_find_strays(wt_dataset *data, const wt_metric *metric, double *scratch);
-
-/* flaws.c: as warnings, and in the JSON. */
-void wt_report_flaws(const wt_dataset *data);
-/* Makes the commonest reason for leaving readings out, if any were, the remedy of an error. */
-void wt_blame_flaws(const wt_dataset *data, wattle_error *error);
 
 #endif

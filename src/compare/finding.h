@@ -1,9 +1,9 @@
 /* All that is known of one candidate in one metric, and the comparison that holds every such
- * finding. The files that report them work nothing out. */
+ * finding. */
 #ifndef WT_COMPARE_FINDING_H
 #define WT_COMPARE_FINDING_H
 
-#include "compare/checks.h"
+#include "compare/check.h"
 
 /* How sure a regression must be to fail on. */
 #define WT_GATE_CHANCE 0.95
@@ -57,11 +57,5 @@ bool wt_finding_usage(const wt_finding *finding, int side, wt_usage *usage, watt
 
 /* How many candidates rank ahead of the baseline. */
 size_t wt_baseline_place(const wt_comparison *comparison);
-
-/* One file each. */
-bool wt_compare_add_data(const wt_comparison *comparison, wattle_error *error);
-bool wt_compare_add_text(const wt_comparison *comparison, wattle_error *error);
-void wt_compare_add_cautions(const wt_comparison *comparison);
-bool wt_compare_save_draws(const wt_comparison *comparison, wattle_error *error);
 
 #endif

@@ -43,7 +43,7 @@ bool wt_pair_is_blocked(const wt_pairing *pairing, const wt_pair *pair);
  */
 bool wt_pair_next_runs(const wt_pairing *pairing, const wt_pair *pair, size_t run[WT_SIDES]);
 
-/* suite.c: total over total, where each problem counts with the mean of its repeats. */
+/* pairs_suite.c: total over total, where each problem counts with the mean of its repeats. */
 typedef struct {
     double total[WT_SIDES];
     double outcome[WT_SIDES]; /* 1 unless the ratio is for each unit of an outcome */

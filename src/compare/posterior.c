@@ -1,4 +1,4 @@
-#include "compare/likelihood.h"
+#include "compare/posterior_likelihood.h"
 
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_statistics_double.h>

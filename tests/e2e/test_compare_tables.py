@@ -177,7 +177,7 @@ class Flaws(CompareTest):
             (["--exclude", "tpu"], "no tool or problem"),
             (["--baseline", "gpu", "--candidate", "gpu"], "both the baseline and a candidate"),
             (["--rope", "5"], "5%"),
-            (["--prior-sd", "0"], "above 0"),
+            (["--prior-sd", "0"], "cannot be 0"),
             (["--prior-sd", "-1"], "out of range"),
             (["--draws", name], "would overwrite"),
             (["--since", "2h"], "stored runs"),

@@ -2,8 +2,8 @@
 #include "support.h"
 
 #include "base/array.h"
+#include "compare/for_bench.h"
 #include "compare/posterior.h"
-#include "compare/precision.h"
 #include "report/report.h"
 
 #include <gsl/gsl_randist.h>

@@ -1,6 +1,6 @@
 /* The tables of a comparison, each as a row a run, and where each names its problems and tools. */
-#ifndef WT_COMPARE_SOURCES_H
-#define WT_COMPARE_SOURCES_H
+#ifndef WT_COMPARE_INPUT_H
+#define WT_COMPARE_INPUT_H
 
 #include "report/report.h"
 
@@ -27,7 +27,7 @@ bool wt_sources_open(const wattle_table *const *tables, size_t count,
                      const wattle_compare_options *options, wt_source *sources,
                      wattle_report *report, wattle_error *error);
 
-/* naming.c: sets the source's `problem` and `tool`. */
+/* input_names.c: sets the source's `problem` and `tool`. */
 bool wt_source_find_names(wt_source *source, const wattle_compare_options *options,
                           wattle_report *report, wattle_error *error);
 /* The column that names its tools unless the user says otherwise; there may be none. */

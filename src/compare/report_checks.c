@@ -1,5 +1,5 @@
 /* What the checks found, in words. */
-#include "compare/words.h"
+#include "compare/report.h"
 
 #include <math.h>
 
@@ -48,7 +48,7 @@ static bool misfits(const wt_finding *f) {
            wt_is_lopsided(&f->shape) || wt_is_flat(&f->shape);
 }
 
-bool wt_has_remarks(const wt_finding *f) {
+bool wt_fails_a_check(const wt_finding *f) {
     return misfits(f) || wt_outlier_count(&f->shape) > 0 || f->size.depends;
 }
 

@@ -1,6 +1,6 @@
 /* Draws from each posterior, in the JSON that arviz.from_json reads. They are independent: the
  * chains are there because ArviZ's diagnostics expect some. */
-#include "compare/finding.h"
+#include "compare/report.h"
 
 #include "base/output.h"
 

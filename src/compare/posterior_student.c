@@ -1,8 +1,8 @@
 /* The Student-t likelihood, on a grid of log sigma, log nu and a position for mu. The position is
  * stretched by sinh, so that one grid serves both the narrow mu of a small sigma and the wide mu of
  * a large one. */
-#include "compare/likelihood.h"
-#include "compare/student_sums.h"
+#include "compare/posterior_likelihood.h"
+#include "compare/posterior_student_sums.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_errno.h>

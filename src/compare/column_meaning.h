@@ -1,6 +1,6 @@
 /* What a column's name says that it measures, and of what: "Total energy (kJ)", "zstd_cpu_j". */
-#ifndef WT_COMPARE_HEADING_H
-#define WT_COMPARE_HEADING_H
+#ifndef WT_COMPARE_COLUMN_MEANING_H
+#define WT_COMPARE_COLUMN_MEANING_H
 
 #include "base/units.h"
 
@@ -24,7 +24,7 @@ typedef struct {
     char rest[160];   /* the words that say neither: a tool's name, in a wide table */
     bool says_total;
     bool numbered; /* one of several, as "gpu0_j" is */
-} wt_heading;
+} wt_column_meaning;
 
 /* How to take "cpu", "gpu" and the like. */
 typedef enum {
@@ -33,7 +33,7 @@ typedef enum {
     WT_PARTS_NEVER
 } wt_parts;
 
-wt_heading wt_heading_parse(const char *name, wt_parts parts);
+wt_column_meaning wt_column_meaning_of(const char *name, wt_parts parts);
 
 /* "cpu_j" and "CPU energy"; NULL for roles that many columns may have. */
 const char *wt_role_column(wt_role role);

@@ -1,4 +1,4 @@
-#include "compare/student_sums.h"
+#include "compare/posterior_student_sums.h"
 
 #include "stats/moments.h"
 

@@ -1,5 +1,5 @@
 /* The tables for people. */
-#include "compare/words.h"
+#include "compare/report.h"
 
 #include <math.h>
 

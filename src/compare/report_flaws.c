@@ -1,7 +1,7 @@
 /* Naming every flaw: one warning for each kind, with a line for each problem and tool. */
-#include "compare/dataset.h"
+#include "compare/report.h"
 
-#include "compare/reshape.h"
+#include "compare/input_reshape.h"
 
 #include <math.h>
 
@@ -149,7 +149,7 @@ static json_t *flaw_json(const wt_dataset *data, const wt_flaw *flaw) {
                      wt_json_number(flaw->value));
 }
 
-void wt_report_flaws(const wt_dataset *data) {
+void wt_compare_add_flaws(const wt_dataset *data) {
     wattle_report *report = data->report;
     for (wt_flaw_kind kind = 0; data->flaw_count > 0 && kind < WT_FLAW_KINDS; kind++) {
         warn(data, kind);

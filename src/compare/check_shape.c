@@ -1,4 +1,5 @@
-#include "compare/checks.h"
+/* Whether the ratios are shaped as the model expects, and which are outliers. */
+#include "compare/check.h"
 
 #include "stats/moments.h"
 

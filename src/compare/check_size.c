@@ -1,5 +1,5 @@
 /* Whether the ratio depends on the problem's size, and where the tools break even. */
-#include "compare/checks.h"
+#include "compare/check.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_fit.h>

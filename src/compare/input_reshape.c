@@ -1,7 +1,7 @@
-#include "compare/reshape.h"
+#include "compare/input_reshape.h"
 
 #include "base/units.h"
-#include "compare/heading.h"
+#include "compare/column_meaning.h"
 #include "table/column.h"
 
 #include <math.h>
@@ -111,7 +111,7 @@ bool wt_reshape_power(const wattle_table *table, wattle_table **result, wattle_e
     bool wanted = find_factor(table, "power_w", &power) && find_factor(table, "time_s", &time);
     for (size_t i = 0; wanted && i < wattle_table_columns(table); i++) {
         const char *name = wattle_table_column_name(table, i);
-        wanted = wt_heading_parse(name, WT_PARTS_ALWAYS).quantity != WT_JOULES;
+        wanted = wt_column_meaning_of(name, WT_PARTS_ALWAYS).quantity != WT_JOULES;
     }
     *result = wanted ? wt_table_copy(table) : NULL;
     for (size_t row = 0; *result && row < table->row_count; row++) {

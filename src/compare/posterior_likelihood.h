@@ -1,6 +1,6 @@
 /* What each likelihood gives posterior.c: one file each. */
-#ifndef WT_COMPARE_LIKELIHOOD_H
-#define WT_COMPARE_LIKELIHOOD_H
+#ifndef WT_COMPARE_POSTERIOR_LIKELIHOOD_H
+#define WT_COMPARE_POSTERIOR_LIKELIHOOD_H
 
 #include "compare/posterior.h"
 

@@ -1,6 +1,6 @@
 /* Whether the model suits the data. */
-#ifndef WT_COMPARE_CHECKS_H
-#define WT_COMPARE_CHECKS_H
+#ifndef WT_COMPARE_CHECK_H
+#define WT_COMPARE_CHECK_H
 
 #include "compare/pairs.h"
 
@@ -14,6 +14,7 @@ typedef struct {
     size_t low_outliers, high_outliers; /* that many of the first pairs, and of the last */
 } wt_shape_check;
 
+/* check_shape.c */
 bool wt_check_shape(const wt_pairing *pairing, const wt_posterior *posterior, wt_shape_check *check,
                     wattle_error *error);
 bool wt_has_heavy_tails(const wt_shape_check *check);
@@ -24,7 +25,7 @@ size_t wt_outlier_count(const wt_shape_check *check);
 /* The highest first, and then the lowest. */
 const wt_pair *wt_outlier(const wt_pairing *pairing, const wt_shape_check *check, size_t index);
 
-/* size.c: the log ratio as a line in log size. All is NAN if it was not checked. */
+/* check_size.c: the log ratio as a line in log size. All is NAN if it was not checked. */
 typedef struct {
     double intercept, slope, low, high; /* the ends are the slope's */
     double least_size, most_size;

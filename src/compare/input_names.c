@@ -1,7 +1,7 @@
 /* Which columns of a table name its problems and its tools. */
-#include "compare/heading.h"
-#include "compare/reshape.h"
-#include "compare/sources.h"
+#include "compare/column_meaning.h"
+#include "compare/input.h"
+#include "compare/input_reshape.h"
 #include "table/column.h"
 
 #include <stdio.h>
@@ -89,7 +89,7 @@ static bool may_name_problems(const wt_source *source, size_t column) {
     if (!wt_holds_numbers(source->table, column)) {
         return !starts_with_word(name, repeats);
     }
-    return wt_heading_parse(name, WT_PARTS_ALWAYS).role == WT_ROLE_NONE &&
+    return wt_column_meaning_of(name, WT_PARTS_ALWAYS).role == WT_ROLE_NONE &&
            (starts_with_word(name, problem_names) || starts_with_word(name, numbers));
 }
 

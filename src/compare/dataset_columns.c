@@ -2,7 +2,7 @@
 #include "compare/dataset.h"
 
 #include "base/array.h"
-#include "compare/reshape.h"
+#include "compare/input_reshape.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,16 +46,16 @@ static void allow_no_unit(wt_metric *metric, wt_column *column) {
 }
 
 /* Of columns with one role, the greatest claim has it. */
-static int claim(const char *name, const wt_heading *h) {
+static int claim(const char *name, const wt_column_meaning *h) {
     return 1 + h->says_total + 2 * (h->unit[0] != '\0') +
            4 * (strcmp(name, wt_role_column(h->role)) == 0);
 }
 
-static bool is_plain(const wt_heading *h) {
+static bool is_plain(const wt_column_meaning *h) {
     return h->role != WT_ROLE_NONE && !h->rest[0] && !h->numbered;
 }
 
-static bool add_column(wt_dataset *data, size_t source, size_t index, const wt_heading *h,
+static bool add_column(wt_dataset *data, size_t source, size_t index, const wt_column_meaning *h,
                        bool has_role, wattle_error *error) {
     const wattle_table *table = data->sources[source].table;
     const char *name = has_role ? wt_role_column(h->role) : wattle_table_column_name(table, index);
@@ -88,7 +88,7 @@ static bool add_column(wt_dataset *data, size_t source, size_t index, const wt_h
 }
 
 /* A header with a unit promises readings, so words under it must end in an error. */
-static bool holds_readings(const wattle_table *table, size_t column, const wt_heading *h) {
+static bool holds_readings(const wattle_table *table, size_t column, const wt_column_meaning *h) {
     return h->unit[0] ? first_cell(table, column) != NULL : wt_holds_numbers(table, column);
 }
 
@@ -98,7 +98,7 @@ static bool find_in(wt_dataset *data, size_t source, wattle_error *error) {
     size_t holder[WT_ROLE_NONE] = {0};
     for (size_t i = 0; i < wattle_table_columns(table); i++) {
         const char *name = wattle_table_column_name(table, i);
-        wt_heading h = wt_heading_parse(name, WT_PARTS_ALWAYS);
+        wt_column_meaning h = wt_column_meaning_of(name, WT_PARTS_ALWAYS);
         if (is_plain(&h) && holds_readings(table, i, &h) && claim(name, &h) > best[h.role]) {
             best[h.role] = claim(name, &h);
             holder[h.role] = i;
@@ -106,7 +106,8 @@ static bool find_in(wt_dataset *data, size_t source, wattle_error *error) {
     }
     bool ok = true;
     for (size_t i = 0; ok && i < wattle_table_columns(table); i++) {
-        wt_heading h = wt_heading_parse(wattle_table_column_name(table, i), WT_PARTS_ALWAYS);
+        wt_column_meaning h =
+            wt_column_meaning_of(wattle_table_column_name(table, i), WT_PARTS_ALWAYS);
         bool has_role = is_plain(&h) && best[h.role] > 0 && holder[h.role] == i;
         if (has_role || (h.quantity == WT_JOULES && wt_holds_numbers(table, i))) {
             ok = add_column(data, source, i, &h, has_role, error);

@@ -1,4 +1,4 @@
-#include "compare/words.h"
+#include "compare/report_words.h"
 
 #include <math.h>
 #include <string.h>

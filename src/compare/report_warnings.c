@@ -1,5 +1,5 @@
-/* Warnings about the pairs, as flaws.c has them about the runs. */
-#include "compare/words.h"
+/* Warnings about the pairs, as report_flaws.c has them about the runs. */
+#include "compare/report.h"
 
 #include <math.h>
 #include <string.h>
@@ -78,7 +78,7 @@ static void warn_of_prior(const wt_comparison *c) {
     }
 }
 
-void wt_compare_add_cautions(const wt_comparison *c) {
+void wt_compare_add_warnings(const wt_comparison *c) {
     warn_headline(c);
     for (size_t i = (size_t)(c->headline - c->findings) + c->candidates; i < c->count; i++) {
         const wt_pairing *p = &c->findings[i].pairing;

@@ -1,8 +1,8 @@
-#include "compare/sources.h"
+#include "compare/input.h"
 
 #include "base/array.h"
 #include "base/nearest.h"
-#include "compare/reshape.h"
+#include "compare/input_reshape.h"
 #include "table/column.h"
 
 #include <string.h>

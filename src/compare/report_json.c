@@ -1,5 +1,5 @@
 /* The findings as JSON and as rows. */
-#include "compare/finding.h"
+#include "compare/report.h"
 
 #include "base/array.h"
 
@@ -188,7 +188,7 @@ static void add_model(const wt_comparison *c) {
     }
 }
 
-bool wt_compare_add_data(const wt_comparison *c, wattle_error *error) {
+bool wt_compare_add_json(const wt_comparison *c, wattle_error *error) {
     wattle_report *report = c->report;
     json_t *document = report->document;
     wt_report_set(report, document, "baseline",

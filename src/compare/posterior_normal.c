@@ -1,5 +1,5 @@
 /* The normal likelihood. Given sigma, mu is conjugate, which leaves one variable to integrate. */
-#include "compare/likelihood.h"
+#include "compare/posterior_likelihood.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-/* Readings that could be true, but are unlike their fellows. */
+/* Runs whose readings could be true, but are unlike those of their repeats or of other tools. */
 #include "compare/dataset.h"
 
 #include <gsl/gsl_sort_double.h>

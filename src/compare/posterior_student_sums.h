@@ -2,8 +2,8 @@
  *
  * Sigma and nu enter it only through width = nu * sigma^2, and smoothly, so a short table over the
  * log width serves a whole plane of them. */
-#ifndef WT_COMPARE_STUDENT_SUMS_H
-#define WT_COMPARE_STUDENT_SUMS_H
+#ifndef WT_COMPARE_POSTERIOR_STUDENT_SUMS_H
+#define WT_COMPARE_POSTERIOR_STUDENT_SUMS_H
 
 #include "compare/posterior.h"
 

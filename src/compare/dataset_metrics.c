@@ -1,8 +1,9 @@
+/* Choosing the metrics to compare, and reading their cells. */
 #include "compare/dataset.h"
 
 #include "base/array.h"
 #include "base/nearest.h"
-#include "compare/reshape.h"
+#include "compare/input_reshape.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -106,7 +107,7 @@ static size_t find_metric(const wt_dataset *data, const char *name) {
     wt_column column;
     bool in_table =
         wt_column_find(data->sources->table, name, &column, NULL) && column.index != WT_NO_COLUMN;
-    wt_heading h = wt_heading_parse(name, WT_PARTS_ALWAYS);
+    wt_column_meaning h = wt_column_meaning_of(name, WT_PARTS_ALWAYS);
     size_t i = 0;
     while (i < data->metric_count &&
            (in_table ? data->metrics[i].columns->index != column.index

@@ -1,9 +1,9 @@
 /* Tables with a column for each tool. */
-#include "compare/reshape.h"
+#include "compare/input_reshape.h"
 
 #include "base/array.h"
 #include "base/nearest.h"
-#include "compare/heading.h"
+#include "compare/column_meaning.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,7 +52,7 @@ static bool place_metrics(layout *l, wt_parts parts, bool bare) {
     for (size_t i = 0; i < wattle_table_columns(l->table); i++) {
         placement *p = &l->columns[i];
         const char *name = wattle_table_column_name(l->table, i);
-        wt_heading h = wt_heading_parse(name, parts);
+        wt_column_meaning h = wt_column_meaning_of(name, parts);
         if (p->tool == ALL_TOOLS || !wt_holds_numbers(l->table, i)) {
             continue;
         }

@@ -1,6 +1,6 @@
 /* Tables that are not yet a row a run under a header. Each result keeps the lines of its source. */
-#ifndef WT_COMPARE_RESHAPE_H
-#define WT_COMPARE_RESHAPE_H
+#ifndef WT_COMPARE_INPUT_RESHAPE_H
+#define WT_COMPARE_INPUT_RESHAPE_H
 
 #include "table/table.h"
 
@@ -22,9 +22,9 @@ wattle_table *wt_reshape_named(const wattle_table *table, const char *header, wa
  * NULL. */
 bool wt_reshape_power(const wattle_table *table, wattle_table **result, wattle_error *error);
 
-/* A table with columns for each tool, as one with the column "tool". The columns in `pair` name
- * the problem, and keep their order at the front; if there are none, each row is a problem, named
- * in a first column. `result` is NULL if the table is not of that shape. */
+/* input_wide.c. A table with columns for each tool, as one with the column "tool". The columns in
+ * `pair` name the problem, and keep their order at the front; if there are none, each row is a
+ * problem, named in a first column. `result` is NULL if the table is not of that shape. */
 bool wt_reshape_wide(const wattle_table *table, const size_t *pair, size_t pair_count,
                      wattle_table **result, wattle_error *error);
 

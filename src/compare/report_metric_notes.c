@@ -1,5 +1,5 @@
 /* What the tables of ratios leave unsaid: what the total is, and the metrics that have no ratio. */
-#include "compare/words.h"
+#include "compare/report.h"
 
 static wt_phrase usage_words(const wt_finding *f, int side, const wt_usage *usage) {
     wt_phrase p;

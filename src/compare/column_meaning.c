@@ -1,4 +1,4 @@
-#include "compare/heading.h"
+#include "compare/column_meaning.h"
 
 #include "base/array.h"
 
@@ -70,7 +70,7 @@ static word read_word(const char *start) {
 
 /* A unit ends the name or follows what it measures, as in "energy_j_zstd". False if it is one of
  * neither energy nor time, or divides, as in "tokens/s". */
-static bool take_unit(word *words, size_t count, wt_heading *heading) {
+static bool take_unit(word *words, size_t count, wt_column_meaning *heading) {
     for (size_t i = count; i-- > 1 && !heading->unit[0];) {
         char text[sizeof heading->unit];
         snprintf(text, sizeof text, "%.*s", (int)words[i].length, words[i].start);
@@ -93,7 +93,7 @@ static bool take_unit(word *words, size_t count, wt_heading *heading) {
 }
 
 /* Keeps the last part named, if it may be one, and makes names of the others. */
-static meaning take_part(word *words, size_t count, wt_parts parts, wt_heading *heading) {
+static meaning take_part(word *words, size_t count, wt_parts parts, wt_column_meaning *heading) {
     size_t others = 0;
     size_t last = count;
     for (size_t i = 0; i < count; i++) {
@@ -131,8 +131,8 @@ static wt_role role_of(wt_unit quantity, meaning part, bool estimated) {
     return part == CPU ? WT_ROLE_CPU_TIME : WT_ROLE_TIME;
 }
 
-wt_heading wt_heading_parse(const char *name, wt_parts parts) {
-    wt_heading heading = {.role = WT_ROLE_NONE};
+wt_column_meaning wt_column_meaning_of(const char *name, wt_parts parts) {
+    wt_column_meaning heading = {.role = WT_ROLE_NONE};
     word words[MOST_WORDS];
     size_t count = 0;
     for (const char *c = name + strspn(name, MARKS); *c && count < MOST_WORDS; count++) {

@@ -1,4 +1,5 @@
-#include "compare/words.h"
+/* The plots of the posterior, the checks and the ranking. */
+#include "compare/report.h"
 
 #include "report/plot.h"
 

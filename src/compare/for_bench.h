@@ -1,7 +1,7 @@
 /* How tight a comparison is so far: for deciding whether to measure more. It fits no model and
  * writes no report, so it is cheap enough to ask after every block. */
-#ifndef WT_COMPARE_PRECISION_H
-#define WT_COMPARE_PRECISION_H
+#ifndef WT_COMPARE_FOR_BENCH_H
+#define WT_COMPARE_FOR_BENCH_H
 
 #include <wattle/compare.h>
 

@@ -1,5 +1,5 @@
 /* The findings for people: the answer, the two questions kept apart, the tables, the checks. */
-#include "compare/words.h"
+#include "compare/report.h"
 
 #include <math.h>
 
@@ -167,7 +167,7 @@ static bool say_one(const wt_comparison *c, wattle_error *error) {
         wt_report_say(report, WT_BLOCK_HEADING, "Checks of the model");
         wt_say_checks(report, f, false);
         ok = wt_plot_checks(report, f, true, error);
-    } else if (wt_has_remarks(f)) {
+    } else if (wt_fails_a_check(f)) {
         wt_report_say(report, WT_BLOCK_HEADING, "Checks of the model");
         wt_say_checks(report, f, true);
     }
@@ -207,7 +207,7 @@ static bool say_many(const wt_comparison *c, wattle_error *error) {
                   "--candidate NAME gives one tool's checks in full, with plots.");
     for (const wt_finding *f = best; f < best + c->candidates; f++) {
         if (f->pairing.count > 0 &&
-            (wt_has_remarks(f) || (f != best && (f->disagree || f->prior_matters)))) {
+            (wt_fails_a_check(f) || (f != best && (f->disagree || f->prior_matters)))) {
             wt_report_say(report, WT_BLOCK_NOTE, "%s:", wt_finding_tool(f, WT_CANDIDATE));
             if (f != best) {
                 wt_say_prior(report, f);
