@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #define WT_NO_DOMAIN SIZE_MAX
+#define WT_MODULE_NOTE "the CPU, GPU and their memory"
 
 typedef enum {
     WT_KIND_PACKAGE,
@@ -15,7 +16,7 @@ typedef enum {
     WT_KIND_DRAM,
     WT_KIND_GPU,
     WT_KIND_PLATFORM,
-    WT_KIND_MODULE, /* a board that holds both CPU and GPU: Jetson, Grace Hopper */
+    WT_KIND_MODULE, /* a board that holds both CPU and GPU: Jetson, Grace Hopper, MI300A */
     WT_KIND_BATTERY,
     WT_KIND_WALL
 } wt_kind;

@@ -1,7 +1,5 @@
 #include "meter/gpu_list.h"
 
-#include "meter/sysfs.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,39 +90,7 @@ static bool all_below(const char *list, size_t limit) {
     return true;
 }
 
-/* Sysfs shows every GPU, even to a job that Slurm confines to some and whose runtime numbers those
- * from 0. Slurm's own list keeps the machine's numbers. */
-static size_t runtime_index(const wt_machine *machine, const char *list, size_t index) {
-    const char *allocated = machine->slurm_gpus;
+size_t wt_gpu_index_in_job(const char *allocated, const char *list, size_t index) {
     bool renumbered = allocated && (!list || all_below(list, wt_list_length(allocated)));
     return renumbered ? wt_list_place(allocated, index, "") : index;
-}
-
-/* ROCm's runtime filters first, and HIP then chooses among what is left. */
-bool wt_amd_gpu_is_visible(const wt_machine *machine, const wt_domain *domain, size_t index) {
-    const char *rocr = machine->rocr_gpus;
-    const char *hip = machine->hip_gpus;
-    if (!hip && !wt_sysfs_exists(machine->sysfs, "module/nvidia")) {
-        hip = machine->visible_gpus; /* HIP obeys CUDA's variable too */
-    }
-    index = runtime_index(machine, rocr ? rocr : hip, index);
-    if (rocr) {
-        index = wt_list_place(rocr, index, domain->id);
-    }
-    /* Slurm gives every vendor's variable the same list, and means it once. */
-    if (hip && !(rocr && machine->slurm_gpus && strcmp(hip, rocr) == 0)) {
-        index = wt_list_place(hip, index, domain->id);
-    }
-    return index != WT_NO_DOMAIN;
-}
-
-bool wt_intel_gpu_is_visible(const wt_machine *machine, size_t index) {
-    const char *rest = machine->intel_gpus && *machine->intel_gpus ? machine->intel_gpus : NULL;
-    index = runtime_index(machine, rest, index);
-    bool visible = !rest;
-    for (wt_list_entry entry; rest && wt_list_next(&rest, &entry);) {
-        entry.text[strcspn(entry.text, ".")] = '\0'; /* "1.0" is a tile of card 1 */
-        visible |= wt_list_index(&entry) == index;
-    }
-    return visible && index != WT_NO_DOMAIN;
 }

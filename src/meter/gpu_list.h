@@ -23,8 +23,9 @@ bool wt_gpu_is_picked(wattle_meter *meter, const wt_machine *machine, const wt_d
 /* After discovery: fails if an entry found none. */
 bool wt_gpu_check_picks(const wattle_meter *meter, const wt_machine *machine, wattle_error *error);
 
-/* `index` is among all of that vendor's GPUs, in the order of their addresses. */
-bool wt_amd_gpu_is_visible(const wt_machine *machine, const wt_domain *domain, size_t index);
-bool wt_intel_gpu_is_visible(const wt_machine *machine, size_t index);
+/* Sysfs shows every GPU, even to a job that Slurm confines to some and whose runtime numbers those
+ * from 0. This turns the machine's index into the one that the runtime's `list` would use, given
+ * Slurm's own list, which keeps the machine's. Either list may be NULL. */
+size_t wt_gpu_index_in_job(const char *allocated, const char *list, size_t index);
 
 #endif

@@ -11,6 +11,16 @@ bool wt_chip_is(const wt_chip *chip, const char *driver) {
     return strcmp(chip->driver, driver) == 0;
 }
 
+const wt_chip *wt_chip_next(const wt_hwmon_search *search, const wt_chip *chip,
+                            const char *driver) {
+    for (chip = chip ? chip + 1 : search->chips; chip < search->chips + search->count; chip++) {
+        if (wt_chip_is(chip, driver)) {
+            return chip;
+        }
+    }
+    return NULL;
+}
+
 wt_domain wt_chip_domain(const wt_chip *chip, wt_kind kind, const char *name, ...) {
     wt_domain domain = wt_domain_of(kind, "hwmon");
     va_list args;
@@ -67,7 +77,7 @@ static bool discover(wattle_meter *meter, const wt_machine *machine, void **stat
     if (ok && search.count > 0) {
         qsort(search.chips, search.count, sizeof *search.chips, compare_chips);
         ok = wt_hwmon_add_acpi(&search) && wt_hwmon_add_jetson(&search) &&
-             wt_hwmon_add_gpus(&search);
+             wt_hwmon_add_amd(&search) && wt_hwmon_add_intel(&search);
     }
     for (size_t i = 0; i < search.count; i++) {
         free(search.chips[i].folder);

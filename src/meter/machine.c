@@ -35,7 +35,8 @@ wattle_meter *wattle_meter_new_for(const char *gpus, wattle_error *error) {
                               first_set("SLURM_STEP_GPUS", first_set("SLURM_JOB_GPUS", NULL)),
                           .rocr_gpus = getenv("ROCR_VISIBLE_DEVICES"),
                           .hip_gpus = hip_gpus ? hip_gpus : getenv("GPU_DEVICE_ORDINAL"),
-                          .intel_gpus = getenv("ZE_AFFINITY_MASK")};
+                          .intel_gpus = getenv("ZE_AFFINITY_MASK"),
+                          .intel_hierarchy = getenv("ZE_FLAT_DEVICE_HIERARCHY")};
     wattle_meter *meter = wt_meter_open(&machine, error);
     if (meter && meter->channel_count > 0 && !wt_sampler_start(meter, error)) {
         wattle_meter_free(meter);

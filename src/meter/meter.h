@@ -21,6 +21,7 @@ typedef struct {
     bool perf;                   /* whether perf events may be tried */
     /* More lists of GPUs, each NULL unless it is set. The first overrules all the others. */
     const char *picked_gpus, *slurm_gpus, *rocr_gpus, *hip_gpus, *intel_gpus;
+    const char *intel_hierarchy; /* ZE_FLAT_DEVICE_HIERARCHY, or NULL */
 } wt_machine;
 
 /* The processes that have used a GPU, each with a weight in proportion to how much. One process

@@ -43,8 +43,7 @@ static void open_gpu(const wt_nvml_api *api, unsigned index, wt_nvml_gpu *gpu) {
     gpu->opening = api->by_index(index, &gpu->handle);
     if (gpu->opening == WT_NVML_SUCCESS &&
         WT_NVML_CALL(api, pci, gpu->handle, &pci) == WT_NVML_SUCCESS) {
-        snprintf(gpu->address.text, sizeof gpu->address.text, "%04x:%02x:%02x.0", pci.domain,
-                 pci.bus, pci.device);
+        gpu->address = wt_pci_address_of(pci.domain, pci.bus, pci.device);
     }
 }
 
@@ -164,7 +163,8 @@ static bool discover(wattle_meter *meter, const wt_machine *machine, void **stat
         return true;
     }
     const char *visible = machine->picked_gpus ? NULL : machine->visible_gpus;
-    if (visible && (!*visible || *visible == '-')) {
+    /* The last is what older releases of Slurm give a job that asked for no GPU. */
+    if (visible && (!*visible || *visible == '-' || strcmp(visible, "NoDevFiles") == 0)) {
         wt_warn(&meter->warnings, WT_IF_NO_ENERGY, "CUDA_VISIBLE_DEVICES hides every NVIDIA GPU");
         return true;
     }

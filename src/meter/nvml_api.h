@@ -39,7 +39,9 @@ typedef struct {
     X(WT_NVML_NOT_SUPPORTED, NVML_ERROR_NOT_SUPPORTED, 3)                                          \
     X(WT_NVML_NO_PERMISSION, NVML_ERROR_NO_PERMISSION, 4)                                          \
     X(WT_NVML_NOT_FOUND, NVML_ERROR_NOT_FOUND, 6)                                                  \
+    X(WT_NVML_NO_POWER, NVML_ERROR_INSUFFICIENT_POWER, 8)                                          \
     X(WT_NVML_NO_DRIVER, NVML_ERROR_DRIVER_NOT_LOADED, 9)                                          \
+    X(WT_NVML_BAD_INTERRUPT, NVML_ERROR_IRQ_ISSUE, 11)                                             \
     X(WT_NVML_NO_LIBRARY, NVML_ERROR_LIBRARY_NOT_FOUND, 12)                                        \
     X(WT_NVML_NO_FUNCTION, NVML_ERROR_FUNCTION_NOT_FOUND, 13)                                      \
     X(WT_NVML_GPU_LOST, NVML_ERROR_GPU_IS_LOST, 15)                                                \

@@ -28,22 +28,32 @@ static bool is_on_module(const wt_nvml_api *api, const wt_nvml_gpu *gpu, bool ha
     return has_module_meter || (module_w > 0 && !(module_w < fmax(before_w, gpu_w) + 10));
 }
 
+static size_t count_module_meters(const wattle_meter *meter) {
+    size_t count = 0;
+    for (size_t i = 0; i < meter->channel_count; i++) {
+        const wt_domain *domain = &meter->channels[i].domain;
+        count += strncmp(domain->name, "module-", 7) == 0 && strcmp(domain->sensor, "hwmon") == 0;
+    }
+    return count;
+}
+
 bool wt_nvml_add_module(wattle_meter *meter, wt_nvml_state *nvml, size_t index) {
     wt_nvml_gpu *gpu = &nvml->gpus[index];
-    wt_domain domain = wt_domain_of(WT_KIND_MODULE, "nvml");
-    /* Each socket has one GPU, and both are numbered by address. */
-    snprintf(domain.name, sizeof domain.name, "module-%zu", index);
-    domain.same_as = find_domain(meter, domain.name);
-    bool has_module_meter = find_domain(meter, "module-0") != WT_NO_DOMAIN;
-    gpu->on_module = is_on_module(&nvml->api, gpu, has_module_meter);
-    if (!gpu->on_module) {
+    size_t meters = count_module_meters(meter);
+    gpu->on_module = is_on_module(&nvml->api, gpu, meters > 0);
+    /* With one GPU to a socket, both are numbered by address. A job that is shown only its own GPUs
+     * numbers them afresh, so its counter might stand in for the wrong module's meter. */
+    if (!gpu->on_module || (meters > 0 && meters != nvml->count)) {
         return true;
     }
+    wt_domain domain = wt_domain_of(WT_KIND_MODULE, "nvml");
+    snprintf(domain.name, sizeof domain.name, "module-%zu", index);
+    domain.same_as = find_domain(meter, domain.name);
     if (domain.same_as != WT_NO_DOMAIN) {
         snprintf(domain.name, sizeof domain.name, "module-%zu-nvml", index);
     }
     snprintf(domain.id, sizeof domain.id, "%s", gpu->uuid);
-    domain.note = "the CPU, GPU and their memory";
+    domain.note = WT_MODULE_NOTE;
     domain.update_s = 0.1;
     return wt_meter_add(meter, &domain, nvml->count + index);
 }

@@ -43,7 +43,7 @@ static wt_nvml_result read_power(const wt_nvml_api *api, wt_nvml_gpu *gpu, wt_sa
     sample->power_w = result == WT_NVML_SUCCESS ? power_mw / 1e3 : NAN;
     if (result == WT_NVML_SUCCESS && !gpu->lacks_instant_power) {
         double instant_w = field_w(api, gpu->handle, WT_NVML_POWER_INSTANT, WT_NVML_SCOPE_GPU);
-        gpu->lacks_instant_power = !(instant_w > 0);
+        gpu->lacks_instant_power = gpu->samples == 0 && !(instant_w > 0);
         sample->power_w = instant_w > 0 ? instant_w : sample->power_w;
     }
     return result;

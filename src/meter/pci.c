@@ -13,6 +13,12 @@ static bool starts_with(const char *sysfs, const char *address, const char *file
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+wt_pci_address wt_pci_address_of(unsigned domain, unsigned bus, unsigned device) {
+    wt_pci_address address;
+    snprintf(address.text, sizeof address.text, "%04x:%02x:%02x.0", domain, bus, device);
+    return address;
+}
+
 bool wt_pci_open_status(wt_sysfs_file *status, const char *sysfs, const wt_pci_address *address) {
     char name[96];
     snprintf(name, sizeof name, "bus/pci/devices/%s/power/runtime_status", address->text);

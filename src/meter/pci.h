@@ -9,6 +9,8 @@ typedef struct {
     char text[32];
 } wt_pci_address;
 
+/* Of the first function of a device. */
+wt_pci_address wt_pci_address_of(unsigned domain, unsigned bus, unsigned device);
 /* Opens the device's power/runtime_status, if it has one. False when out of memory. */
 bool wt_pci_open_status(wt_sysfs_file *status, const char *sysfs, const wt_pci_address *address);
 /* By that file of any device; false if it has no path. */

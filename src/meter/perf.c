@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -134,6 +135,7 @@ static bool open_events(event_list *events, const char *sysfs) {
         event *next = &events->items[events->count];
         if (open_event(source.text, known_events[which].event, cpus.cpus[cpu], next)) {
             next->domain = describe(sysfs, &cpus, cpu, which);
+            next->domain.range_j = ldexp(next->tick_j, 64); /* 4.3 GJ: five months at 330 W */
             events->count++;
         } else if (i == 0) {
             break; /* refused, which powercap's advice covers */

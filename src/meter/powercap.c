@@ -33,19 +33,19 @@ static bool same_place(const wt_zone *a, const wt_zone *b) {
 }
 
 /* Some kernels show AMD's one counter for a socket once for each die. Intel's dies have their own,
- * which are as good as never this close. */
-static bool same_counter(const wt_zone *a, const wt_zone *b) {
+ * which tells the two apart where the maker is unknown: those are as good as never this close. */
+static bool same_counter(const wt_zones *zones, const wt_zone *a, const wt_zone *b) {
     const char *die = strstr(a->place, "-die-");
     return die && a->kind == b->kind && a->mmio == b->mmio &&
            strncmp(a->place, b->place, (size_t)(die - a->place) + 1) == 0 &&
-           fabs(a->first_j - b->first_j) < 5;
+           ((zones->amd && a->kind == WT_KIND_PACKAGE) || fabs(a->first_j - b->first_j) < 5);
 }
 
 /* The earlier zone that covers the same hardware, or `index` itself. */
 static size_t find_original(const wt_zones *zones, size_t index) {
     const wt_zone *zone = &zones->items[index];
     size_t i = 0;
-    while (i < index && !same_counter(zone, &zones->items[i]) &&
+    while (i < index && !same_counter(zones, zone, &zones->items[i]) &&
            !(zone->mmio != zones->items[i].mmio && same_place(zone, &zones->items[i]))) {
         i++;
     }
@@ -62,7 +62,7 @@ bool wt_processor_is_amd(const char *sysfs) {
 
 static bool is_amd(const wt_zones *zones, const char *sysfs) {
     if (wt_sysfs_exists(sysfs, processor_file)) {
-        return wt_processor_is_amd(sysfs);
+        return zones->amd;
     }
     bool amd = false;
     for (size_t i = 0; i < zones->count; i++) {
@@ -103,7 +103,7 @@ static wt_domain describe(const wt_zones *zones, size_t index, size_t first_chan
     size_t original = find_original(zones, index);
     if (original != index) {
         domain.same_as = first_channel + original;
-        domain.maybe_distinct = zone->mmio == zones->items[original].mmio;
+        domain.maybe_distinct = !zones->amd && zone->mmio == zones->items[original].mmio;
     }
     return domain;
 }
@@ -142,6 +142,7 @@ static bool discover(wattle_meter *meter, const wt_machine *machine, void **stat
     for (size_t i = 0; i < zones->count; i++) {
         zones->items[i].first_j = read_j(&zones->items[i]);
     }
+    zones->amd = zones->count > 0 && wt_processor_is_amd(machine->sysfs);
     size_t first_channel = meter->channel_count;
     bool amd = zones->count > 0 && is_amd(zones, machine->sysfs);
     for (size_t i = 0; i < zones->count; i++) {

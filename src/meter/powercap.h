@@ -23,6 +23,7 @@ typedef struct {
     wt_zone *items;
     size_t count, capacity;
     bool masked; /* some link led nowhere, as in a container */
+    bool amd;    /* the kernel says that the processor is AMD's */
 } wt_zones;
 
 /* powercap_zones.c. Finds each zone once, package by package. False when out of memory. */

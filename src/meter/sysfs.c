@@ -160,7 +160,7 @@ void wt_listing_free(wt_listing *listing) {
 
 const char *wt_sysfs_cause(int result) {
     switch (result) {
-    case ENODATA:
+    case ENODATA: /* which drivers also give, for a sensor with no reading */
         return "its file was empty";
     case EBADMSG:
         return "its file held no number";

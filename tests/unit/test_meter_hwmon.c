@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define HWMON "sys/class/hwmon/hwmon"
+#define NODES "sys/class/kfd/kfd/topology/nodes/"
 #define SUPPLY "sys/class/power_supply/"
 
 static void acpi_meter(const char *power_uw) {
@@ -86,9 +87,8 @@ static double amd_j(wt_machine *machine, const char *rocr, const char *hip, cons
     return machine_measure(1)->energy_j;
 }
 
-static void amd_gpus_are_chosen_as_rocm_would(void **state) {
-    wt_machine *machine = *state;
-    /* Their addresses run against their chips' numbers. */
+/* Of 10, 20, 40 and 80 W. Their addresses run against their chips' numbers. */
+static void four_amd_gpus(void) {
     for (int i = 0; i < 4; i++) {
         char folder[64];
         char power_uw[16];
@@ -100,6 +100,11 @@ static void amd_gpus_are_chosen_as_rocm_would(void **state) {
         snprintf(folder, sizeof folder, HWMON "%d/device", 9 - i);
         assert_int_equal(symlink(device, machine_path(folder)), 0);
     }
+}
+
+static void amd_gpus_are_chosen_as_rocm_would(void **state) {
+    wt_machine *machine = *state;
+    four_amd_gpus();
     machine_write("sys/devices/0000:02:00.0/unique_id", "deadbeef");
     assert_joules(amd_j(machine, NULL, NULL, NULL), 150);
     assert_joules(amd_j(machine, "0,GPU-DEADBEEF", NULL, NULL), 50);
@@ -113,6 +118,57 @@ static void amd_gpus_are_chosen_as_rocm_would(void **state) {
     assert_joules(amd_j(machine, NULL, NULL, NULL), 40);
     machine->picked_gpus = "amdgpu-0,3";
     assert_joules(amd_j(machine, "1", NULL, NULL), 90);
+}
+
+static void rocm_node(int node, int bus, int partition) {
+    char folder[64];
+    char properties[96];
+    snprintf(folder, sizeof folder, NODES "%d", node);
+    snprintf(properties, sizeof properties, "simd_count 304\nlocation_id %d\ndomain 0\n",
+             bus << 8 | partition);
+    machine_fill(folder, "gpu_id", "4242", "properties", properties);
+}
+
+static void rocm_numbers_gpus_as_its_driver_lists_them(void **state) {
+    wt_machine *machine = *state;
+    four_amd_gpus();
+    machine_write(NODES "0/gpu_id", "0");
+    rocm_node(2, 3, 0);
+    rocm_node(9, 1, 0);
+    rocm_node(10, 1, 1);
+    rocm_node(11, 2, 0);
+    assert_joules(amd_j(machine, NULL, NULL, NULL), 150);
+    assert_joules(amd_j(machine, "0", NULL, NULL), 80);
+    assert_joules(amd_j(machine, NULL, "1,2", NULL), 20);
+    assert_joules(amd_j(machine, "3", NULL, NULL), 40);
+
+    machine_write(NODES "2/gpu_id", ""); /* as unreadable as one that is not the job's */
+    assert_joules(amd_j(machine, NULL, NULL, NULL), 60);
+    assert_joules(amd_j(machine, "2", "2", "5,6,7"), 40);
+}
+
+static void the_first_die_of_an_mi250_speaks_for_both(void **state) {
+    wt_machine *machine = *state;
+    machine_fill(HWMON "1", "name", "amdgpu", "device/device", "0x7408", "power1_average",
+                 "500000000");
+    machine_fill(HWMON "2", "name", "amdgpu", "device/device", "0x7408", "power1_average", "0");
+    machine_fill(HWMON "3", "name", "amdgpu", "device/device", "0x7408", "power1_average",
+                 "90000000");
+    machine_fill(HWMON "4", "name", "amdgpu", "device/device", "0x7408");
+    assert_joules(amd_j(machine, NULL, NULL, NULL), 590);
+    assert_false(machine_read()->partial);
+    assert_string_equal(warnings_of(machine_read()), "");
+    assert_joules(amd_j(machine, "3", NULL, NULL), 90);
+    assert_contains(warnings_of(machine_read()), "amdgpu-2 covers both dies");
+}
+
+static void an_mi300a_holds_its_cpu(void **state) {
+    (void)state;
+    machine_package(100);
+    machine_fill(HWMON "1", "name", "amdgpu", "device/device", "0x74a0", "power1_input",
+                 "500000000", "temp2_input", "70000");
+    assert_joules(machine_measure(10)->energy_j, 5000);
+    assert_near(wt_sum_mean(share_named(machine_read(), "amdgpu-0")->tally.temperature), 70, 1e-9);
 }
 
 static void an_intel_card_is_preferred_to_its_package(void **state) {
@@ -136,6 +192,21 @@ static void the_tiles_of_an_intel_gpu_are_not_added_to_it(void **state) {
     machine_counter(HWMON "3/energy1_input", 40);
     machine_counter(HWMON "4/energy1_input", 30);
     assert_joules(machine_measure(10)->energy_j, 400);
+}
+
+static void level_zero_numbers_tiles_unless_told_otherwise(void **state) {
+    wt_machine *machine = *state;
+    machine_write(HWMON "3/name", "i915");
+    machine_write(HWMON "4/name", "i915_gt1");
+    machine_write(HWMON "5/name", "i915");
+    machine_counter(HWMON "3/energy1_input", 40);
+    machine_counter(HWMON "5/energy1_input", 30);
+    machine->intel_gpus = "1";
+    assert_joules(machine_measure(1)->energy_j, 40);
+    machine->intel_hierarchy = "COMPOSITE";
+    assert_joules(machine_measure(1)->energy_j, 30);
+    machine->intel_gpus = "0.1";
+    assert_joules(machine_measure(1)->energy_j, 40);
 }
 
 static void a_jetsons_input_is_its_total(void **state) {
@@ -171,16 +242,37 @@ static void grace_hopper(void) {
     machine_fill("nvml/0", "name", "NVIDIA GH200 480GB", "gpu_mw", "450000");
 }
 
+static void socket_meter(const char *folder, const char *label, const char *power_uw) {
+    machine_fill(folder, "device/name", "power_meter", "device/power1_oem_info", label,
+                 "device/power1_average", power_uw);
+}
+
+static void a_job_shown_one_gpu_counts_each_module_once(void **state) {
+    (void)state;
+    socket_meter(HWMON "1", "Module Power Socket 0", "150000000");
+    socket_meter(HWMON "2", "Module Power Socket 1", "600000000");
+    grace_hopper(); /* the second, but the job's first */
+    assert_joules(machine_measure(10)->energy_j, 7500);
+    assert_joules(wt_reading_kind_j(machine_read(), WT_KIND_GPU), 4500);
+}
+
+static void a_sockets_meter_never_passes_for_the_machines(void **state) {
+    (void)state;
+    socket_meter(HWMON "1", "Total CPU Energy In uJ socket 0", "9000000000");
+    socket_meter(HWMON "2", "DRAM Power in uW socket 0", "8000000");
+    assert_true(isnan(machine_measure(10)->energy_j));
+    socket_meter(HWMON "3", "Total Power in uW socket 0", "150000000");
+    socket_meter(HWMON "4", "Total Power in uW socket 1", "160000000");
+    socket_meter(HWMON "5", "CPU Rail Power in uW socket 1", "70000000");
+    assert_joules(machine_measure(10)->energy_j, 3100);
+}
+
 static void a_grace_hopper_module_counts_once(void **state) {
     (void)state;
-    static const char *const meters[][3] = {{HWMON "1", "Module Power Socket 0", "600000000"},
-                                            {HWMON "2", "Grace Power Socket 0", "100000000"},
-                                            {HWMON "3", "CPU Power Socket 0", "70000000"},
-                                            {HWMON "4", "SysIO Power Socket 0", "5000000"}};
-    for (size_t i = 0; i < 4; i++) {
-        machine_fill(meters[i][0], "device/name", "power_meter", "device/power1_oem_info",
-                     meters[i][1], "device/power1_average", meters[i][2]);
-    }
+    socket_meter(HWMON "1", "Module Power Socket 0", "600000000");
+    socket_meter(HWMON "2", "Grace Power Socket 0", "100000000");
+    socket_meter(HWMON "3", "CPU Power Socket 0", "70000000");
+    socket_meter(HWMON "4", "SysIO Power Socket 0", "5000000");
     assert_joules(machine_measure(10)->energy_j, 6000);
     grace_hopper();
     const wattle_reading *reading = machine_measure(10);
@@ -260,6 +352,12 @@ int main(void) {
         machine_test(an_agx_adds_its_rails_unless_it_has_an_input),
         machine_test(a_grace_hopper_module_counts_once),
         machine_test(nvmls_counter_of_a_module_is_not_called_the_gpus),
+        machine_test(rocm_numbers_gpus_as_its_driver_lists_them),
+        machine_test(the_first_die_of_an_mi250_speaks_for_both),
+        machine_test(an_mi300a_holds_its_cpu),
+        machine_test(level_zero_numbers_tiles_unless_told_otherwise),
+        machine_test(a_job_shown_one_gpu_counts_each_module_once),
+        machine_test(a_sockets_meter_never_passes_for_the_machines),
         machine_test(a_battery_is_the_total_while_it_discharges),
         machine_test(plugging_in_makes_the_energy_partial),
     };

@@ -267,8 +267,31 @@ static void a_sleeping_gpu_beside_a_busy_one_is_not_asked(void **state) {
     assert_false(machine_has("nvml/0/asked"));
 }
 
+static void one_failure_does_not_give_up_the_instant_power(void **state) {
+    (void)state;
+    machine_hold(machine_gpu(100), "error 3");
+    machine_write("nvml/0/gpu_mw", "300000");
+    machine_start();
+    machine_write("nvml/0/gpu_mw", "error 999");
+    machine_run(0.1);
+    machine_write("nvml/0/gpu_mw", "300000");
+    machine_run(9.9);
+    assert_joules(machine_read()->energy_j, 2980);
+}
+
+static void a_slurm_job_without_gpus_is_not_warned(void **state) {
+    wt_machine *machine = *state;
+    machine->visible_gpus = "NoDevFiles";
+    machine_package(40);
+    machine_gpu(100);
+    assert_joules(machine_measure(10)->energy_j, 400);
+    assert_string_equal(warnings_of(machine_read()), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        machine_test(one_failure_does_not_give_up_the_instant_power),
+        machine_test(a_slurm_job_without_gpus_is_not_warned),
         machine_test(millijoules_and_microjoules_are_not_mixed),
         machine_test(power_is_integrated_where_there_is_no_counter),
         machine_test(power_is_integrated_over_the_real_times),

@@ -32,6 +32,7 @@ static void events_stand_in_for_powercap(void **state) {
     assert_true(package_j >= 50 * 0.045 && package_j <= 51 * (wt_now_s() - before_s));
     assert_joules(reading->energy_j, package_j + share_named(reading, "dram")->energy_j);
     assert_string_equal(reading->shares[0].domain.sensor, "perf");
+    assert_near(reading->shares[0].domain.range_j, 0x1p64 * 5e-8, 1e-9);
     assert_string_equal(warnings_of(reading), "");
 }
 

@@ -230,6 +230,14 @@ static void one_counter_shown_for_each_die_counts_once(void **state) {
     assert_string_equal(share_named(reading, "core-0-die-0")->domain.note, "one core only");
 }
 
+static void amds_dies_count_once_however_far_apart_they_are_read(void **state) {
+    (void)state;
+    machine_write("sys/devices/system/cpu/modalias", "cpu:type:x86,ven0002fam0019");
+    machine_zone("intel-rapl:0", "package-0-die-0", 7e9, USUAL_RANGE_UJ, 400);
+    machine_zone("intel-rapl:1", "package-0-die-1", 7e9 + 2e7, USUAL_RANGE_UJ, 430);
+    assert_joules(machine_measure(1)->energy_j, 400);
+}
+
 static void dies_with_their_own_counters_are_added(void **state) {
     (void)state;
     fake_counter *first = zone("intel-rapl:0", "package-0-die-0", 68);
@@ -324,6 +332,7 @@ int main(void) {
         machine_test(the_platform_is_the_total_where_no_package_works),
         machine_test(a_package_with_two_drivers_counts_once),
         machine_test(one_counter_shown_for_each_die_counts_once),
+        machine_test(amds_dies_count_once_however_far_apart_they_are_read),
         machine_test(dies_with_their_own_counters_are_added),
         machine_test(sockets_that_read_alike_are_still_added),
         machine_test(the_folders_number_is_not_the_socket),
