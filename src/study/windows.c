@@ -36,13 +36,12 @@ static bool refuse_cell(const wt_column *column, size_t row, const char *wanted,
     return wt_table_at(column->table, row, error);
 }
 
-/* The bounds keep every product and quotient of these numbers finite. */
 static bool read_number(const wt_column *column, size_t row, double least, bool may_be_missing,
                         double *value, wattle_error *error) {
     if (!wt_column_number(column, row, value, error)) {
         return false;
     }
-    if (fabs(*value) > 1e60) {
+    if (fabs(*value) > WT_LARGEST_FIGURE) {
         return refuse_cell(column, row, "at most 1e60", error);
     }
     return *value >= least || (may_be_missing && isnan(*value)) ||
@@ -53,8 +52,8 @@ static bool read_figures(const columns *c, size_t row, wt_family_window *window,
                          wattle_error *error) {
     double energy_j = NAN;
     double idle_w = NAN;
-    bool ok = read_number(&c->flops, row, 1e-60, false, &window->flops, error) &&
-              read_number(&c->time, row, 1e-60, false, &window->time_s, error) &&
+    bool ok = read_number(&c->flops, row, 1 / WT_LARGEST_FIGURE, false, &window->flops, error) &&
+              read_number(&c->time, row, 1 / WT_LARGEST_FIGURE, false, &window->time_s, error) &&
               read_number(&c->bytes, row, 0, true, &window->bytes, error) &&
               read_number(&c->energy, row, -INFINITY, true, &energy_j, error) &&
               read_number(&c->idle, row, 0, true, &idle_w, error);

@@ -6,6 +6,8 @@
 #include "table/table.h"
 
 enum { WT_MAX_FAMILIES = 256, WT_MAX_WINDOW_SETS = 256 };
+/* Within this and its inverse, every product and quotient of a window's figures is finite. */
+#define WT_LARGEST_FIGURE 1e60
 
 typedef struct {
     size_t family, block; /* numbers in the set's keys */

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 bool wt_worker_heed(wt_signal signal, wattle_error *error) {
@@ -51,17 +52,46 @@ bool wt_worker_quote_errors(const wt_worker *worker, wattle_error *error) {
     return false;
 }
 
+/* Waits for us to be killed, which closes its socket, and then ends the command under way and its
+ * own process group, which the load program joins. It is told each command's group, then 0. */
+static int sweep_up(int socket, const void *subject) {
+    (void)subject;
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
+    prctl(PR_SET_NAME, "study-sweeper"); /* so that killing wattle by name passes it over */
+    setpgid(0, 0);
+    int group = 0;
+    for (int told = 0; wt_receive_number(socket, &told);) {
+        group = told;
+    }
+    if (group > 0) {
+        kill(-group, SIGKILL);
+    }
+    return kill(-getpid(), SIGKILL);
+}
+
+static bool start_sweeper(wt_process *sweeper, wattle_error *error) {
+    /* Both sides make the group, since either may run first. */
+    return wt_process_start(sweeper, sweep_up, NULL, error) &&
+           (setpgid(sweeper->pid, sweeper->pid) == 0 ||
+            wt_fail(error, "cannot make a process group: %s", strerror(errno)));
+}
+
 bool wt_worker_start(wt_worker *worker, const json_t *cpus, wattle_error *error) {
     worker->look_s = INFINITY;
     worker->errors = tmpfile();
     if (!worker->errors || fcntl(fileno(worker->errors), F_SETFL, O_APPEND) != 0) {
         return wt_fail(error, "cannot make a temporary file: %s", strerror(errno));
     }
-    return wt_worker_start_sweeper(worker, error) && wt_signals_catch(&worker->signals, error) &&
+    return start_sweeper(&worker->sweeper, error) && wt_signals_catch(&worker->signals, error) &&
            (!worker->study->protocol.program || wt_load_start(worker, cpus, error));
 }
 
 void wt_worker_stop(wt_worker *worker) {
+    if (worker->sweeper.pid > 0) {
+        kill(-worker->sweeper.pid, SIGKILL);
+    }
     wt_process_end(&worker->load);
     wt_process_end(&worker->sweeper);
     wt_signals_restore(&worker->signals);
@@ -98,9 +128,11 @@ static bool run_load(wt_worker *worker, const wt_study_workload *workload, doubl
                       .cpu_time_s = wt_number_at(reply, "cpu_time_s"),
                       .time_s = wt_number_at(reply, "time_s")};
     json_decref(reply);
-    return ok && ((work->steps >= 1 && work->flops >= 1) ||
-                  wt_fail(error, "%s reported no work for %s", worker->study->protocol.program,
-                          workload->family));
+    /* Once it is in the log, a count that the analysis refuses could never be taken back. */
+    bool counts = work->steps >= 1 && work->flops >= 1 && work->flops <= WT_LARGEST_FIGURE &&
+                  !(work->bytes < 0 || work->bytes > WT_LARGEST_FIGURE);
+    return ok && (counts || wt_fail(error, "%s gave no usable count of its work for %s",
+                                    worker->study->protocol.program, workload->family));
 }
 
 bool wt_worker_run(wt_worker *worker, const wt_study_workload *workload, double time_s,

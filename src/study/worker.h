@@ -20,7 +20,7 @@ typedef struct {
     wt_signals signals;
     FILE *errors; /* the workloads' stderr */
     wt_process load;
-    wt_process sweeper; /* ends the command under way, if we are killed */
+    wt_process sweeper; /* ends the workloads if we are killed */
     json_t *greeting;   /* the load program's, if the protocol has one */
     wt_cpu_tracker cpu;
     double look_s;    /* when to look at the CPU next; infinite outside a window */
@@ -49,7 +49,6 @@ bool wt_worker_is_timely(const wt_worker *worker, wattle_error *error);
 bool wt_worker_quote_errors(const wt_worker *worker, wattle_error *error);
 
 /* worker_command.c */
-bool wt_worker_start_sweeper(wt_worker *worker, wattle_error *error);
 bool wt_worker_run_command(wt_worker *worker, const wt_study_workload *workload, double time_s,
                            wt_work *work, wattle_error *error);
 

@@ -10,27 +10,12 @@
 #include <math.h>
 #include <unistd.h>
 
-/* It is told each group as it starts, and 0 as it ends; the socket closes if we are killed. */
-static int sweep_up(int socket, const void *subject) {
-    (void)subject;
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, NULL);
-    setsid();
-    int group = 0;
-    for (int told = 0; wt_receive_number(socket, &told);) {
-        group = told;
-    }
-    return group > 0 && kill(-group, SIGKILL) != 0;
-}
-
-bool wt_worker_start_sweeper(wt_worker *worker, wattle_error *error) {
-    return wt_process_start(&worker->sweeper, sweep_up, NULL, error);
-}
-
+/* A signal to stop is passed on to the shell, which may ignore it, or wait for a child that never
+ * had it. So that wait ends within a second. */
 static bool await(wt_worker *worker, wt_child *child, wattle_error *error) {
-    while (wt_child_wait(child, fmin(worker->look_s, worker->give_up_s), error)) {
-        if (wt_child_has_ended(child)) {
+    while (wt_child_wait(child, fmin(fmin(worker->look_s, worker->give_up_s), wt_now_s() + 1),
+                         error)) {
+        if (wt_child_has_ended(child) || child->outcome.stop_signal) {
             return true;
         }
         if (!wt_worker_is_timely(worker, error)) {
@@ -41,12 +26,13 @@ static bool await(wt_worker *worker, wt_child *child, wattle_error *error) {
     return false;
 }
 
+/* What it leaves running would be charged to the windows that follow. */
 static bool run_once(wt_worker *worker, wt_child *child, wattle_error *error) {
     pid_t group = child->command.pid;
     bool grouped = setpgid(group, group) == 0;
     wt_send_number(worker->sweeper.socket, grouped ? group : 0);
     bool ok = wt_child_release(child, error) && await(worker, child, error);
-    if (grouped && (!ok || child->outcome.stop_signal)) {
+    if (grouped) {
         kill(-group, SIGKILL);
     }
     wt_send_number(worker->sweeper.socket, 0);
