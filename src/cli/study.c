@@ -27,7 +27,7 @@ static wattle_report *measure(const cli_args *args, const char *folder, wattle_e
                                   .shard = cli_value(args, "shard"),
                                   .progress = show_progress,
                                   .context = &line};
-    if (!cli_whole(args, "blocks", 2, 1000, &o.blocks, error)) {
+    if (!cli_whole(args, "blocks", 2, WT_MAX_BLOCKS, &o.blocks, error)) {
         return NULL;
     }
     wattle_report *report = wt_same_name(args->operands[0], "pilot")
@@ -42,8 +42,9 @@ static wattle_report *analyze(const cli_args *args, const char *folder, wattle_e
         return wattle_study_analyze(folder, error);
     }
     wattle_study_windows_options o = {0};
-    bool ok = cli_whole(args, "resamples", 200, 100000, &o.resamples, error) &&
-              cli_study_seed(args, &o.seed, &o.has_seed, error);
+    bool ok =
+        cli_whole(args, "resamples", WT_LEAST_RESAMPLES, WT_MAX_RESAMPLES, &o.resamples, error) &&
+        cli_study_seed(args, &o.seed, &o.has_seed, error);
     wattle_table *table = ok ? cli_read_table(args, cli_value(args, "windows"), error) : NULL;
     wattle_report *report = table ? wattle_study_analyze_windows(table, &o, error) : NULL;
     wattle_table_free(table);

@@ -1,6 +1,7 @@
 #include "cli/study_init.h"
 
 #include "cli/values.h"
+#include "study/protocol.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,8 +59,8 @@ wattle_report *cli_study_init(const cli_args *args, const char *folder, wattle_e
         files[o.file_count] = cli_nth(args, "file", o.file_count);
     }
     bool ok = (files || wt_no_memory(error)) &&
-              cli_whole(args, "blocks", 2, 1000, &o.blocks, error) &&
-              cli_whole(args, "threads", 1, 1024, &o.threads, error) &&
+              cli_whole(args, "blocks", 2, WT_MAX_BLOCKS, &o.blocks, error) &&
+              cli_whole(args, "threads", 1, WT_MAX_THREADS, &o.threads, error) &&
               cli_time(args, "window", &o.window_s, error) &&
               (o.window_s > 0 || !cli_value(args, "window") ||
                wt_bad_input(error, "--window cannot be 0")) &&

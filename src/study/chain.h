@@ -31,14 +31,18 @@ const char *wt_chain_link(const wt_chain *log, size_t count);
 /* chain_read.c. Reads and checks what is not yet read. The error names the first entry that was
  * edited, removed or moved. A log that has neither of its files is empty. */
 bool wt_chain_read(wt_chain *log, wattle_error *error);
+/* Refuses two logs unless one is the start of the other. */
+bool wt_chain_check_agree(const wt_chain *a, const wt_chain *b, wattle_error *error);
 
 /* chain_write.c. Refuses if another process has claimed the log, until that one frees it or dies.
  */
 bool wt_chain_claim(wt_chain *log, wattle_error *error);
+/* The same for a block, from 0. Runs agree on these through the main log, whichever they write. */
+bool wt_chain_claim_block(wt_chain *log, size_t block, wattle_error *error);
 /* Adds an entry of that type, with the time and the `fields`, which it takes over. It is on disk
  * on return. Several processes may append to one log. */
 bool wt_chain_append(wt_chain *log, const char *type, json_t *fields, wattle_error *error);
-/* Copies the entries that `from` has beyond those of `log`, which must be the start of it. */
+/* Copies the entries that `from` has beyond those of `log`, if the two agree. */
 bool wt_chain_extend(wt_chain *log, const wt_chain *from, wattle_error *error);
 void wt_chain_free(wt_chain *log);
 

@@ -5,9 +5,10 @@
 #include "table/input.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { LONGEST_LINE = WT_LONGEST_LINE_MIB * WT_MIB };
 
 wt_path wt_chain_path(const wt_chain *log, const char *suffix) {
     char name[WT_CHAIN_NAME_SIZE + 16];
@@ -30,18 +31,35 @@ static bool is_sealed(const char *line, size_t length) {
     return memcmp(line + length - seal, expected, seal) == 0;
 }
 
-/* The line, from `line` on, that holds the entry with that number; 0 if none does. */
-static size_t find_entry(FILE *rest, size_t line, size_t number) {
+/* Stops after a newline, at the end of the file, or just past the longest line. */
+static bool read_line(FILE *stream, wt_text *line) {
+    line->length = 0;
+    char piece[512];
+    size_t length = 0;
+    for (int c = 0;
+         c != '\n' && line->length <= LONGEST_LINE && (c = getc_unlocked(stream)) != EOF;) {
+        piece[length++] = (char)c;
+        if (length == sizeof piece) {
+            wt_text_append(line, piece, length);
+            length = 0;
+        }
+    }
+    wt_text_append(line, piece, length);
+    return line->length > 0 && !line->failed;
+}
+
+/* The line, from `number` + 1 on, that holds the entry with that number; 0 if none does. */
+static size_t find_entry(FILE *rest, size_t number) {
     char start[48];
     size_t length = (size_t)snprintf(start, sizeof start, "{\"entry\":%zu,", number);
-    char *text = NULL;
-    size_t capacity = 0;
+    wt_text text = {0};
+    size_t line = number;
     bool found = false;
-    for (; !found && getline(&text, &capacity, rest) > 0; line++) {
-        found = strncmp(text, start, length) == 0;
+    for (; !found && read_line(rest, &text); line++) {
+        found = strncmp(text.data, start, length) == 0;
     }
-    free(text);
-    return found ? line - 1 : 0;
+    wt_text_free(&text);
+    return found ? line : 0;
 }
 
 /* Entry n belongs on line n. */
@@ -52,7 +70,7 @@ static bool check_place(const wt_chain *log, const json_t *entry, FILE *rest, wa
         return wt_bad_input(error, "entry %zu was inserted here, out of order", number);
     }
     if (number > line) {
-        size_t moved_to = find_entry(rest, line + 1, line);
+        size_t moved_to = find_entry(rest, line);
         return moved_to ? wt_bad_input(error,
                                        "entries were reordered: entry %zu is here, and "
                                        "entry %zu on line %zu",
@@ -72,36 +90,39 @@ static bool check_place(const wt_chain *log, const json_t *entry, FILE *rest, wa
                                     line - 1, line);
 }
 
-static bool take_line(wt_chain *log, const char *line, size_t length, FILE *rest,
-                      wattle_error *error) {
+static bool take_line(wt_chain *log, wt_text *line, FILE *rest, wattle_error *error) {
     size_t number = json_array_size(log->entries) + 1;
-    json_t *entry = is_sealed(line, length) ? wt_json_parse("", line, NULL) : NULL;
-    bool ok = entry
-                  ? check_place(log, entry, rest, error)
-                  : wt_bad_input(error, "entry %zu was edited: its text does not match its hash%s",
-                                 number, strstr(line, "\r\n") ? " (its line ends in CR LF)" : "");
+    size_t length = wt_drop_carriage_returns(line->data, line->length);
+    json_t *entry = is_sealed(line->data, length) ? wt_json_parse("", line->data, NULL) : NULL;
+    bool ok = entry ? check_place(log, entry, rest, error)
+                    : wt_bad_input(error, "entry %zu was edited: its text does not match its hash",
+                                   number);
     ok = ok ? json_array_append(log->entries, entry) == 0 || wt_no_memory(error)
             : wt_at(error, "%s:%zu", wt_chain_path(log, ".jsonl").text, number);
-    log->size += ok ? (off_t)length : 0;
+    log->size += ok ? (off_t)line->length : 0;
     json_decref(entry);
     return ok;
 }
 
 static bool read_lines(wt_chain *log, FILE *stream, wattle_error *error) {
-    char *line = NULL;
-    size_t capacity = 0;
+    wt_path path = wt_chain_path(log, ".jsonl");
+    wt_text line = {0};
     bool ok = true;
     log->torn = 0;
-    for (ssize_t length; ok && !log->torn && (length = getline(&line, &capacity, stream)) > 0;) {
-        if (line[length - 1] == '\n') {
-            ok = take_line(log, line, (size_t)length, stream, error);
+    while (ok && !log->torn && read_line(stream, &line)) {
+        if (line.length > LONGEST_LINE) {
+            ok = wt_bad_input(error, "%s:%zu: this line is over %d MiB", path.text,
+                              json_array_size(log->entries) + 1, WT_LONGEST_LINE_MIB);
+        } else if (line.data[line.length - 1] == '\n') {
+            ok = take_line(log, &line, stream, error);
         } else {
-            log->torn = length;
+            log->torn = (off_t)line.length;
         }
     }
-    free(line);
-    return ok && (!ferror(stream) || wt_fail(error, "cannot read %s: %s",
-                                             wt_chain_path(log, ".jsonl").text, strerror(errno)));
+    ok = ok && (!line.failed || wt_no_memory(error));
+    wt_text_free(&line);
+    return ok &&
+           (!ferror(stream) || wt_fail(error, "cannot read %s: %s", path.text, strerror(errno)));
 }
 
 static bool read_entries(wt_chain *log, wattle_error *error) {
@@ -132,13 +153,21 @@ static bool check_head(const wt_chain *log, const wt_document *head, wattle_erro
     size_t have = json_array_size(log->entries);
     size_t had = wt_count_at(head->root, "entries");
     if (!head->root) {
-        return have == 0 || wt_bad_input(error, "%s was removed", wt_chain_path(log, ".head").text);
+        /* A writer may have begun the log since we looked for its head. */
+        wt_path absent = wt_chain_path(log, ".head");
+        return have == 0 || access(absent.text, F_OK) == 0 ||
+               wt_bad_input(error, "%s was removed", absent.text);
+    }
+    if (had == have + 1 && log->torn > 0) {
+        return wt_bad_input(error, "%s:%zu: entry %zu was cut short, or has lost its newline",
+                            path.text, had, had);
     }
     if (had > have) {
         return wt_bad_input(error, "%s:%zu: entry %zu was removed%s: the log had %zu", path.text,
                             have + 1, have + 1, had > have + 1 ? ", and all after it" : "", had);
     }
-    return wt_text_is(head->root, "sha256", wt_chain_link(log, had)) ||
+    /* Where there is no entry yet, the head may be that of a freezing that did not finish. */
+    return have == 0 || wt_text_is(head->root, "sha256", wt_chain_link(log, had)) ||
            wt_bad_input(error, "%s:%zu: entry %zu is not the one that %s records: one was edited",
                         path.text, had, had, head->name);
 }
@@ -154,4 +183,16 @@ bool wt_chain_read(wt_chain *log, wattle_error *error) {
               read_entries(log, error) && check_head(log, &head, error);
     wt_document_free(&head);
     return ok;
+}
+
+bool wt_chain_check_agree(const wt_chain *a, const wt_chain *b, wattle_error *error) {
+    const wt_chain *shorter = json_array_size(a->entries) < json_array_size(b->entries) ? a : b;
+    size_t shared = json_array_size(shorter->entries);
+    if (strcmp(wt_chain_link(a, shared), wt_chain_link(b, shared)) == 0) {
+        return true;
+    }
+    wt_error_set(error, WATTLE_BAD_INPUT, "%s and %s have each gone their own way",
+                 wt_chain_path(a, ".jsonl").text, wt_chain_path(b, ".jsonl").text);
+    return wt_remedy(error,
+                     "a log has one history: run each shard, and add notes, in one copy only");
 }

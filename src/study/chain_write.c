@@ -1,7 +1,9 @@
 #include "study/chain.h"
 
 #include "base/output.h"
+#include "meter/clock.h"
 #include "study/fields.h"
+#include "table/input.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,8 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Two advisory locks, on bytes of the log. */
-enum { APPENDING, CLAIMED };
+/* Advisory locks, on bytes of the log. */
+enum { APPENDING, CLAIMED, FIRST_BLOCK };
 
 static bool cannot_write(const wt_chain *log, wattle_error *error) {
     int cause = errno;
@@ -23,6 +25,17 @@ static bool set_lock(const wt_chain *log, int command, short type, off_t byte) {
     struct flock lock = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
     return TEMP_FAILURE_RETRY(fcntl(log->file, command, &lock)) == 0 ||
            (errno != EAGAIN && errno != EACCES);
+}
+
+/* A run that was killed keeps its locks for a moment, until its workloads have been ended. */
+static bool take_lock(const wt_chain *log, off_t byte) {
+    for (int tries = 0; tries < 20; tries++) {
+        if (set_lock(log, F_OFD_SETLK, F_WRLCK, byte)) {
+            return true;
+        }
+        wt_sleep(0.05);
+    }
+    return false;
 }
 
 static bool write_head(const void *subject, FILE *stream, wattle_error *error) {
@@ -58,13 +71,21 @@ static bool begin(const wt_chain *log, wattle_error *error) {
 }
 
 static bool write_bytes(wt_chain *log, const char *bytes, size_t length, wattle_error *error) {
+    if (log->size + (off_t)length > (off_t)WT_CHAIN_LIMIT_MIB * WT_MIB) {
+        return wt_fail(error, "%s is full: a log holds %d MiB", wt_chain_path(log, ".jsonl").text,
+                       WT_CHAIN_LIMIT_MIB);
+    }
     if (log->size == 0 && !begin(log, error)) {
         return false;
     }
     size_t done = 0;
-    for (ssize_t more = 1; more > 0 && done<length; done += more> 0 ? (size_t)more : 0) {
-        more = TEMP_FAILURE_RETRY(
+    while (done < length) {
+        ssize_t more = TEMP_FAILURE_RETRY(
             pwrite(log->file, bytes + done, length - done, log->size + (off_t)done));
+        if (more <= 0) {
+            break;
+        }
+        done += (size_t)more;
     }
     bool ok = (done == length && fdatasync(log->file) == 0) || cannot_write(log, error);
     if (!ok && ftruncate(log->file, log->size) != 0) {
@@ -108,8 +129,12 @@ static bool drop_torn_line(const wt_chain *log, wattle_error *error) {
     return log->torn == 0 || ftruncate(log->file, log->size) == 0 || cannot_write(log, error);
 }
 
-/* A torn line cannot stay in the chain, so it moves into an entry of its own. */
+/* A torn line cannot stay in the chain, so it moves into an entry of its own. A first line holds no
+ * measurement, and is simply written again. */
 static bool repair(wt_chain *log, wattle_error *error) {
+    if (log->size == 0) {
+        return drop_torn_line(log, error);
+    }
     char text[1024] = "";
     if (pread(log->file, text, sizeof text - 1, log->size) < 0) {
         return cannot_write(log, error);
@@ -141,7 +166,7 @@ bool wt_chain_claim(wt_chain *log, wattle_error *error) {
     if (!open_file(log, error)) {
         return false;
     }
-    if (!set_lock(log, F_OFD_SETLK, F_WRLCK, CLAIMED)) {
+    if (!take_lock(log, CLAIMED)) {
         wt_error_set(error, WATTLE_FAILED, "another run is writing %s",
                      wt_chain_path(log, ".jsonl").text);
         return wt_remedy(error, "wait for it; to share the work among nodes, give each a --shard");
@@ -149,14 +174,32 @@ bool wt_chain_claim(wt_chain *log, wattle_error *error) {
     return wt_chain_read(log, error);
 }
 
+bool wt_chain_claim_block(wt_chain *log, size_t block, wattle_error *error) {
+    if (!open_file(log, error)) {
+        return false;
+    }
+    if (!take_lock(log, FIRST_BLOCK + (off_t)block)) {
+        wt_error_set(error, WATTLE_FAILED, "another run of %s has block %zu to measure",
+                     log->folder, block + 1);
+        return wt_remedy(error, "wait for it; runs at one time need shards I/N with the same N");
+    }
+    return true;
+}
+
+/* Lines are counted, not bytes, since either copy's may end in CR LF. */
 static bool copy_rest(wt_chain *log, const wt_chain *from, wattle_error *error) {
     wt_path path = wt_chain_path(from, ".jsonl");
-    size_t length = (size_t)(from->size - log->size);
-    char *bytes = malloc(length);
+    size_t length = (size_t)from->size;
+    char *bytes = malloc(length + 1);
     int file = open(path.text, O_RDONLY | O_CLOEXEC);
-    bool ok = bytes && file >= 0 && pread(file, bytes, length, log->size) == (ssize_t)length
-                  ? drop_torn_line(log, error) && write_bytes(log, bytes, length, error)
-                  : wt_fail(error, "cannot read %s: %s", path.text, strerror(errno));
+    bool ok = (bytes && file >= 0 && pread(file, bytes, length, 0) == (ssize_t)length) ||
+              wt_fail(error, "cannot read %s: %s", path.text, strerror(errno));
+    length = ok ? wt_drop_carriage_returns(bytes, length) : 0;
+    size_t start = 0;
+    for (size_t lines = 0; lines < json_array_size(log->entries) && start < length; start++) {
+        lines += bytes[start] == '\n';
+    }
+    ok = ok && drop_torn_line(log, error) && write_bytes(log, bytes + start, length - start, error);
     if (file >= 0) {
         close(file);
     }
@@ -169,7 +212,9 @@ bool wt_chain_extend(wt_chain *log, const wt_chain *from, wattle_error *error) {
         return false;
     }
     set_lock(log, F_OFD_SETLKW, F_WRLCK, APPENDING);
-    bool ok = wt_chain_read(log, error) && (from->size <= log->size || copy_rest(log, from, error));
+    bool ok = wt_chain_read(log, error) && wt_chain_check_agree(log, from, error) &&
+              (json_array_size(from->entries) <= json_array_size(log->entries) ||
+               copy_rest(log, from, error));
     set_lock(log, F_OFD_SETLK, F_UNLCK, APPENDING);
     return ok;
 }

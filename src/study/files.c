@@ -99,8 +99,13 @@ static bool add_names(const wt_study *study, const char *command, json_t *files)
     for (bool starts = true; ok && command && *command;) {
         wt_path word;
         command = next_word(command, &word);
-        if (*word.text && (starts || is_script(word.text)) &&
-            *wt_study_locate(study, word.text).text) {
+        wt_path found = wt_study_locate(study, word.text);
+        if (*found.text && (starts || is_script(word.text))) {
+            /* The shell runs the one on the PATH, even if the directory has a file of that name. */
+            wt_path program = on_path(word.text);
+            if (starts && *program.text && strcmp(program.text, found.text) != 0) {
+                word = program;
+            }
             ok = json_object_set_new(files, word.text, json_null()) == 0;
         }
         starts = !*word.text || (starts && strchr(word.text, '='));
@@ -143,6 +148,21 @@ bool wt_study_hash_files(wt_study *study, wattle_error *error) {
     return ok;
 }
 
+/* Always false. To a shell, a script with other line endings is another script. */
+static bool refuse_change(const wt_study *study, const char *name, wattle_error *error) {
+    wt_path path = wt_study_locate(study, name);
+    const char *frozen = wt_text_at(study->protocol.files, name);
+    wt_digest digest;
+    bool only_endings =
+        wt_digest_text_file(path.text, frozen, &digest, NULL) && strcmp(digest.text, frozen) == 0;
+    wt_error_set(error, WATTLE_BAD_INPUT, "%s has changed since the protocol was frozen%s",
+                 path.text, only_endings ? " (its lines now end in CR LF)" : "");
+    return wt_remedy(error,
+                     "put back the one that was frozen, or study this one afresh with:\n"
+                     "wattle study init NEW --replicate %s",
+                     study->word);
+}
+
 bool wt_study_check_files(const wt_study *study, wattle_error *error) {
     const char *name = NULL;
     json_t *frozen = NULL;
@@ -152,12 +172,7 @@ bool wt_study_check_files(const wt_study *study, wattle_error *error) {
             return false;
         }
         if (!wt_text_is(study->protocol.files, name, digest.text)) {
-            wt_error_set(error, WATTLE_BAD_INPUT, "%s has changed since the protocol was frozen",
-                         wt_study_locate(study, name).text);
-            return wt_remedy(error,
-                             "put back the one that was frozen, or study this one afresh with:\n"
-                             "wattle study init NEW --replicate %s",
-                             study->word);
+            return refuse_change(study, name, error);
         }
     }
     return true;

@@ -69,7 +69,7 @@ wt_chain *wt_study_find_log(const wt_study *study, const char *name) {
 wt_chain *wt_study_log(wt_study *study, const char *name, wattle_error *error) {
     wt_chain *log = wt_study_find_log(study, name);
     if (log) {
-        return log;
+        return wt_chain_read(log, error) ? log : NULL;
     }
     if (!WT_RESERVE(study->logs, study->log_capacity, study->log_count + 1) ||
         !(log = calloc(1, sizeof *log))) {
@@ -85,11 +85,11 @@ wt_chain *wt_study_log(wt_study *study, const char *name, wattle_error *error) {
 
 static int is_shard_file(const struct dirent *file) {
     return strlen(file->d_name) < WT_CHAIN_NAME_SIZE &&
-           (fnmatch(WT_MAIN_LOG "-*-of-*[0-9].jsonl", file->d_name, 0) == 0 ||
-            fnmatch(WT_MAIN_LOG "-*-of-*[0-9].head", file->d_name, 0) == 0);
+           fnmatch(WT_MAIN_LOG "-+([0-9])-of-+([0-9]).@(jsonl|head)", file->d_name, FNM_EXTMATCH) ==
+               0;
 }
 
-static bool read_logs(wt_study *study, wattle_error *error) {
+bool wt_study_read_logs(wt_study *study, wattle_error *error) {
     const wt_chain *main_log = wt_study_log(study, WT_MAIN_LOG, error);
     if (!main_log) {
         return false;
@@ -101,6 +101,8 @@ static bool read_logs(wt_study *study, wattle_error *error) {
     int count = scandir(study->folder.text, &files, is_shard_file, versionsort);
     bool ok = count >= 0 ||
               wt_bad_input(error, "cannot read %s: %s", study->folder.text, strerror(errno));
+    ok = ok && (count <= 2 * WT_MAX_LOGS ||
+                wt_bad_input(error, "%s has more than %d logs", study->folder.text, WT_MAX_LOGS));
     for (int i = 0; i < count; i++) {
         *strrchr(files[i]->d_name, '.') = '\0';
         ok = ok && wt_study_log(study, files[i]->d_name, error);
@@ -110,45 +112,57 @@ static bool read_logs(wt_study *study, wattle_error *error) {
     return ok;
 }
 
-/* The line at which the protocol departs from the copy in the log's first entry; 0 if unknown. */
-static size_t first_changed_line(wt_study *study, const wt_chain *log) {
-    const char *frozen = wt_text_at(json_array_get(log->entries, 0), "protocol");
-    wt_text now = {0};
-    size_t line = 0;
-    if (*frozen && wt_input_read(study->protocol_path.text, 16, &now, NULL)) {
-        size_t same = 0;
-        while (frozen[same] && frozen[same] == now.data[same]) {
-            same++;
-        }
-        line = wt_input_line(now.data, same);
-    }
-    wt_text_free(&now);
-    return line;
-}
-
-/* Always false. */
-static bool refuse_change(wt_study *study, const char *recorded, wattle_error *error) {
+/* Says how the protocol departs from the copy in the log's first entry. Always false. */
+static bool refuse_change(wt_study *study, const wt_digest *recorded, wattle_error *error) {
     wt_digest actual = study->digest;
-    snprintf(study->digest.text, sizeof study->digest.text, "%.64s", recorded);
+    study->digest = *recorded;
     const wt_chain *log = wt_study_log(study, WT_MAIN_LOG, NULL);
-    size_t line = log ? first_changed_line(study, log) : 0;
+    const char *frozen = wt_text_at(log ? json_array_get(log->entries, 0) : NULL, "protocol");
+    const char *now = study->protocol.document.text.data;
+    size_t same = 0;
+    while (frozen[same] && frozen[same] == now[same]) {
+        same++;
+    }
+    bool text_differs = *frozen && frozen[same] != now[same];
     wt_error_set(error, WATTLE_BAD_INPUT, "%s since it was frozen: its digest is %s, not %s",
-                 line ? "the protocol was edited" : "the protocol or " WT_DIGEST_FILE " was edited",
-                 actual.text, study->digest.text);
+                 text_differs ? "the protocol was edited"
+                 : *frozen    ? "the protocol was saved in another encoding (a byte order mark, or "
+                                "UTF-16)"
+                              : "the protocol or " WT_DIGEST_FILE " was edited",
+                 actual.text, recorded->text);
     wt_error_set_remedy(error,
                         "put it back: the first entry of " WT_MAIN_LOG ".jsonl holds a copy. "
                         "Log a deviation with\nwattle study note, or make a new study");
-    return line ? wt_at(error, "%s:%zu", study->protocol_path.text, line)
-                : wt_at(error, "%s", study->protocol_path.text);
+    return text_differs
+               ? wt_at(error, "%s:%zu", study->protocol_path.text, wt_input_line(now, same))
+               : wt_at(error, "%s", study->protocol_path.text);
 }
 
 static bool check_digest(wt_study *study, wattle_error *error) {
-    wt_text recorded = {0};
-    bool ok = wt_input_read(wt_study_path(study, WT_DIGEST_FILE).text, 1, &recorded, error) &&
-              (strncmp(recorded.data, study->digest.text, WT_DIGEST_LENGTH) == 0 ||
-               refuse_change(study, recorded.data, error));
-    wt_text_free(&recorded);
-    return ok;
+    wt_text text = {0};
+    bool ok = wt_input_read(wt_study_path(study, WT_DIGEST_FILE).text, 1, &text, error);
+    wt_digest recorded;
+    snprintf(recorded.text, sizeof recorded.text, "%.64s", wt_text_string(&text));
+    wt_text_free(&text);
+    return ok &&
+           wt_digest_text_file(study->protocol_path.text, recorded.text, &study->digest, error) &&
+           (strcmp(recorded.text, study->digest.text) == 0 ||
+            refuse_change(study, &recorded, error));
+}
+
+/* It is parsed only after its digest is checked: that it was edited matters more than how. */
+static bool read_protocol(wt_study *study, wattle_error *error) {
+    wt_document *document = &study->protocol.document;
+    document->name = study->protocol_path.text;
+    if (!wt_input_read(document->name, WT_PROTOCOL_LIMIT_MIB, &document->text, error)) {
+        return false;
+    }
+    document->text.length = wt_drop_carriage_returns(document->text.data, document->text.length);
+    if (study->frozen && !(check_digest(study, error) && wt_study_read_logs(study, error))) {
+        return false;
+    }
+    document->root = wt_json_parse(document->name, document->text.data, error);
+    return document->root && wt_protocol_parse(&study->protocol, error);
 }
 
 static bool read_study(wt_study *study, bool may_be_draft, wattle_error *error) {
@@ -163,11 +177,7 @@ static bool read_study(wt_study *study, bool may_be_draft, wattle_error *error) 
                      study->protocol_path.text);
         return wt_remedy(error, "when it says what you mean: wattle study freeze %s", study->word);
     }
-    return wt_digest_file(study->protocol_path.text, &study->digest, error) &&
-           (!study->frozen || (check_digest(study, error) && read_logs(study, error))) &&
-           wt_document_read(study->protocol_path.text, "a protocol", &study->protocol.document,
-                            error) &&
-           wt_protocol_parse(&study->protocol, error);
+    return read_protocol(study, error);
 }
 
 wt_study *wt_study_open(const char *folder, bool may_be_draft, wattle_error *error) {

@@ -13,37 +13,50 @@ static bool write_digest(const void *subject, FILE *stream, wattle_error *error)
     return true;
 }
 
-/* The protocol is rewritten only if it must be, so its author's layout usually stays. */
-static bool fix_files(wt_study *study, wattle_error *error) {
-    json_t *before = json_deep_copy(study->protocol.document.root);
-    bool ok = wt_study_hash_files(study, error) &&
-              (json_equal(before, study->protocol.document.root) ||
-               wt_output_save(study->protocol_path.text, wt_protocol_write,
-                              study->protocol.document.root, error)) &&
-              wt_digest_file(study->protocol_path.text, &study->digest, error);
-    json_decref(before);
-    return ok;
+static bool write_text(const void *text, FILE *stream, wattle_error *error) {
+    (void)error;
+    fputs(text, stream);
+    return true;
 }
 
-static bool begin_log(wt_study *study, wattle_error *error) {
-    wt_chain *log = wt_study_log(study, WT_MAIN_LOG, error);
+/* The author's layout stays unless a file's digest must go in. The encoding becomes UTF-8 with LF,
+ * which is what git keeps, and what the log's copy can give back. */
+static bool settle_protocol(wt_study *study, wattle_error *error) {
+    wt_document *document = &study->protocol.document;
+    wt_digest plain = wt_digest_of(document->text.data, document->text.length);
+    json_t *before = json_deep_copy(document->root);
+    bool ok = wt_study_hash_files(study, error);
+    if (ok && !json_equal(before, document->root)) {
+        ok = wt_output_save(document->name, wt_protocol_write, document->root, error);
+    } else if (ok && strcmp(plain.text, study->digest.text) != 0) {
+        ok = wt_output_save(document->name, write_text, document->text.data, error);
+    }
+    json_decref(before);
+    return ok && wt_digest_file(document->name, &study->digest, error);
+}
+
+static bool begin_log(const wt_study *study, wt_chain *log, wattle_error *error) {
     wt_text text = {0};
-    bool ok = log && wt_input_read(study->protocol_path.text, 16, &text, error) &&
-              (json_array_size(log->entries) > 0 ||
-               wt_chain_append(
-                   log, "freeze",
-                   json_pack("{si so}", "format", 1, "protocol", wt_json_text(text.data)), error));
+    log->root = study->digest;
+    bool ok = wt_input_read(study->protocol_path.text, WT_PROTOCOL_LIMIT_MIB, &text, error) &&
+              wt_chain_append(
+                  log, "freeze",
+                  json_pack("{si so}", "format", 1, "protocol", wt_json_text(text.data)), error);
     wt_text_free(&text);
     return ok;
 }
 
-/* The digest's file comes last: a study that has one has all the rest. A log that is there already
- * must be this very protocol's, or removing that file would be a way to change it. */
+/* The digest's file comes last: a study that has one has all the rest. A log that has begun must be
+ * this very protocol's, or removing that file would be a way to change it. */
 static bool freeze(wt_study *study, wattle_error *error) {
-    return wt_replication_check(study, error) &&
-           (wt_study_has(study, WT_MAIN_LOG ".jsonl") ? wt_study_check_files(study, error)
-                                                      : fix_files(study, error)) &&
-           begin_log(study, error) &&
+    wt_chain *log = wt_replication_check(study, error) &&
+                            wt_digest_file(study->protocol_path.text, &study->digest, error)
+                        ? wt_study_log(study, WT_MAIN_LOG, error)
+                        : NULL;
+    return log &&
+           (json_array_size(log->entries) > 0
+                ? wt_study_check_files(study, error)
+                : settle_protocol(study, error) && begin_log(study, log, error)) &&
            wt_output_save(wt_study_path(study, WT_DIGEST_FILE).text, write_digest, &study->digest,
                           error);
 }

@@ -4,34 +4,21 @@
 #include <string.h>
 #include <wattle/study.h>
 
-/* One of the two logs must be the start of the other. */
-static bool check_log(const wt_study *study, const wt_chain *theirs, wattle_error *error) {
-    const wt_chain *ours = wt_study_find_log(study, theirs->name);
-    size_t have = ours ? json_array_size(ours->entries) : 0;
-    size_t shared =
-        have < json_array_size(theirs->entries) ? have : json_array_size(theirs->entries);
-    if (!ours || strcmp(wt_chain_link(ours, shared), wt_chain_link(theirs, shared)) == 0) {
-        return true;
-    }
-    wt_error_set(error, WATTLE_BAD_INPUT, "%s and %s have each gone their own way",
-                 wt_chain_path(ours, ".jsonl").text, wt_chain_path(theirs, ".jsonl").text);
-    return wt_remedy(error,
-                     "a log has one history: run each shard, and add notes, in one copy only");
-}
-
 static bool merge_copy(wt_study *study, const char *folder, size_t *added, wattle_error *error) {
     wt_study *copy = wt_study_open(folder, false, error);
     bool ok = copy && (strcmp(copy->digest.text, study->digest.text) == 0 ||
                        wt_bad_input(error, "%s is another study: its digest is not that of %s",
                                     folder, study->folder.text));
     for (size_t i = 0; ok && i < copy->log_count; i++) {
-        ok = check_log(study, copy->logs[i], error);
+        const wt_chain *ours = wt_study_find_log(study, copy->logs[i]->name);
+        ok = !ours || wt_chain_check_agree(ours, copy->logs[i], error);
     }
     for (size_t i = 0; ok && i < copy->log_count; i++) {
         const wt_chain *theirs = copy->logs[i];
         wt_chain *ours = wt_study_log(study, theirs->name, error);
         size_t had = ours ? json_array_size(ours->entries) : 0;
-        ok = ours && (theirs->size <= ours->size || wt_chain_extend(ours, theirs, error));
+        ok = ours &&
+             (json_array_size(theirs->entries) <= had || wt_chain_extend(ours, theirs, error));
         *added += ok ? json_array_size(ours->entries) - had : 0;
     }
     wt_study_free(copy);

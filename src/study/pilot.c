@@ -1,4 +1,5 @@
 /* A few blocks that are not data, to learn whether the study is worth starting. */
+#include "base/array.h"
 #include "base/units.h"
 #include "study/criteria.h"
 #include "study/fields.h"
@@ -111,7 +112,7 @@ static void tabulate_conditions(wattle_report *report, const wt_chain *log) {
                       {"gpu_temperature_c", "GPU temperature then, degrees C"}};
     json_t *object = wt_report_set(report, report->document, "conditions", json_object());
     wt_report_grid(report, "condition|least|most");
-    for (size_t i = 0; i < sizeof conditions / sizeof *conditions; i++) {
+    for (size_t i = 0; i < WT_COUNT(conditions); i++) {
         range found = range_of(log, conditions[i].key);
         wt_report_set(report, object, conditions[i].key,
                       json_pack("{so so}", "least", wt_json_number(found.least), "most",

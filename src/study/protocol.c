@@ -208,6 +208,11 @@ static bool read_design(wt_protocol *p, wattle_error *error) {
 
 static bool read_heading(wt_protocol *p, wattle_error *error) {
     const wt_document *d = &p->document;
+    if (isnan(wt_number_at(d->root, "format"))) {
+        wt_error_set(error, WATTLE_BAD_INPUT,
+                     "this is not a protocol, which is a JSON object with \"format\": 1");
+        return wt_document_at(d, "format", error);
+    }
     if (wt_number_at(d->root, "format") != 1) {
         wt_error_set(error, WATTLE_BAD_INPUT,
                      "format is not 1, which is all that this release reads");
@@ -249,4 +254,13 @@ bool wt_protocol_parse(wt_protocol *protocol, wattle_error *error) {
               read_analysis(protocol, &families, error) && read_design(protocol, error);
     wt_keys_free(&families);
     return ok;
+}
+
+bool wt_protocol_judges(const wt_protocol *protocol, const char *domain) {
+    for (size_t i = 0; domain && i < WT_STUDY_DOMAINS; i++) {
+        if (strcmp(domain, wt_study_domains[i]) == 0) {
+            return protocol->judges[i];
+        }
+    }
+    return false;
 }

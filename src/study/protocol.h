@@ -55,6 +55,8 @@ typedef struct {
 
 /* Checks and reads the protocol's `document`, which the caller fills in and frees. */
 bool wt_protocol_parse(wt_protocol *protocol, wattle_error *error);
+/* Whether it judges the domain of that name, which may be NULL. */
+bool wt_protocol_judges(const wt_protocol *protocol, const char *domain);
 /* A wt_writer of a protocol's JSON, laid out to be read and edited. */
 bool wt_protocol_write(const void *root, FILE *stream, wattle_error *error);
 

@@ -55,9 +55,10 @@ void wt_replication_free(wt_replication *replication) {
 bool wt_replication_check(const wt_study *study, wattle_error *error) {
     wt_path path = wt_study_path(study, WT_ORIGINAL_FILE);
     wt_digest digest;
+    const char *frozen = wt_text_at(study->protocol.replicates, WT_ORIGINAL_FILE);
     return !study->protocol.replicates ||
-           (wt_digest_file(path.text, &digest, error) &&
-            (wt_text_is(study->protocol.replicates, WT_ORIGINAL_FILE, digest.text) ||
+           (wt_digest_text_file(path.text, frozen, &digest, error) &&
+            (strcmp(digest.text, frozen) == 0 ||
              wt_bad_input(error, "%s was edited: its digest is not the one in the protocol",
                           path.text)));
 }

@@ -1,24 +1,11 @@
 #include "study/results.h"
 
-#include "base/output.h"
 #include "study/criteria.h"
 #include "study/fields.h"
 #include "study/replication.h"
-#include "table/csv.h"
-
-#include <wattle/study.h>
 
 const wt_study_page wt_study_pages[] = {{"report.html", WATTLE_FORMAT_HTML},
                                         {"report.md", WATTLE_FORMAT_MARKDOWN}};
-
-static bool is_judged(const wt_protocol *protocol, const wt_window_set *set) {
-    for (size_t domain = 0; set->domain && domain < WT_STUDY_DOMAINS; domain++) {
-        if (strcmp(set->domain, wt_study_domains[domain]) == 0) {
-            return protocol->judges[domain];
-        }
-    }
-    return false;
-}
 
 static bool analyse(wattle_report *report, const wt_campaign *campaign, const wt_window_sets *sets,
                     wattle_error *error) {
@@ -26,7 +13,7 @@ static bool analyse(wattle_report *report, const wt_campaign *campaign, const wt
     json_t *criteria = wt_report_set(report, report->document, "criteria", json_array());
     wt_criteria_of_study(report, criteria, campaign);
     for (size_t i = 0; i < sets->count; i++) {
-        bool judged = is_judged(protocol, &sets->sets[i]);
+        bool judged = wt_protocol_judges(protocol, sets->sets[i].domain);
         wt_analysis_plan plan = protocol->analysis;
         plan.hypothesis_count = judged ? plan.hypothesis_count : 0;
         const json_t *analysis = wt_analysis_add(report, &sets->sets[i], &plan, error);
@@ -38,7 +25,7 @@ static bool analyse(wattle_report *report, const wt_campaign *campaign, const wt
         }
     }
     const char *status = wt_criteria_failure(criteria) ? "measurement" : "confirmatory";
-    for (size_t i = 0; i < sets->count && is_judged(protocol, &sets->sets[i]); i++) {
+    for (size_t i = 0; i < sets->count && wt_protocol_judges(protocol, sets->sets[i].domain); i++) {
         json_t *analysis = json_array_get(json_object_get(report->document, "analyses"), i);
         wt_report_set(report, analysis, "status", json_string(status));
     }
@@ -107,7 +94,9 @@ static void describe(wattle_report *report, const wt_campaign *campaign,
     wt_report_title(report, "%s",
                     campaign->time_only ? "Time per FLOP" : campaign->protocol->title);
     size_t i = 0;
-    for (; i < sets->count && (i == 0 || is_judged(campaign->protocol, &sets->sets[i])); i++) {
+    for (; i < sets->count &&
+           (i == 0 || wt_protocol_judges(campaign->protocol, sets->sets[i].domain));
+         i++) {
         const json_t *analysis = json_array_get(analyses, i);
         wt_analysis_answer(report, analysis, i == 0 ? WT_BLOCK_ANSWER : WT_BLOCK_NOTE);
         if (i == 0) {
@@ -145,52 +134,5 @@ wattle_report *wt_results_new(const wt_study *study, const wt_campaign *campaign
         wt_analysis_promote(report);
     }
     wt_window_sets_free(&sets);
-    return wt_report_finish(report, ok, error);
-}
-
-static bool write_table(const void *table, FILE *stream, wattle_error *error) {
-    (void)error;
-    wt_csv_write(table, stream);
-    return true;
-}
-
-/* The JSON comes last, with the pages' digests. */
-static bool save(const wt_study *study, const wt_campaign *campaign, wattle_report *report,
-                 wattle_error *error) {
-    bool ok = wt_output_save(wt_study_path(study, WT_WINDOWS_FILE).text, write_table,
-                             campaign->windows, error) &&
-              wt_output_save(wt_study_path(study, WT_CONTROLS_FILE).text, write_table,
-                             campaign->controls, error);
-    json_t *pages = wt_report_set(report, report->document, "pages", json_object());
-    for (size_t i = 0; ok && i < WT_STUDY_PAGES; i++) {
-        wt_path path = wt_study_path(study, wt_study_pages[i].name);
-        wt_digest digest;
-        ok = wattle_report_save(report, wt_study_pages[i].format, path.text, error) &&
-             wt_digest_file(path.text, &digest, error) &&
-             (wt_report_set(report, pages, wt_study_pages[i].name, json_string(digest.text)) ||
-              wt_no_memory(error));
-    }
-    return ok && wattle_report_save(report, WATTLE_FORMAT_JSON,
-                                    wt_study_path(study, WT_REPORT_FILE).text, error);
-}
-
-wattle_report *wattle_study_analyze(const char *folder, wattle_error *error) {
-    wt_study *study = wt_study_open(folder, false, error);
-    wt_campaign campaign = {0};
-    bool ok = study && wt_results_check_logs(study, error) &&
-              wt_campaign_of_study(&campaign, study, error);
-    if (ok && campaign.blocks_done == 0) {
-        wt_error_set(error, WATTLE_BAD_INPUT, "%s has no complete block yet", study->folder.text);
-        ok = wt_remedy(error, "measure it with: wattle study run %s", study->word);
-    }
-    wattle_report *report = ok ? wt_results_new(study, &campaign, error) : NULL;
-    ok = report && save(study, &campaign, report, error);
-    if (ok) {
-        wt_report_say(report, WT_BLOCK_NOTE,
-                      "The report is %s; the raw windows are in " WT_WINDOWS_FILE " beside it.",
-                      wt_study_path(study, wt_study_pages[0].name).text);
-    }
-    wt_campaign_free(&campaign);
-    wt_study_free(study);
     return wt_report_finish(report, ok, error);
 }

@@ -20,6 +20,8 @@ extern const wt_study_page wt_study_pages[WT_STUDY_PAGES];
  * must have a complete block. */
 wattle_report *wt_results_new(const wt_study *study, const wt_campaign *campaign,
                               wattle_error *error);
+/* analyze.c. Where one of the results' files is written, until all of them are whole. */
+wt_path wt_results_draft(const wt_study *study, const char *name);
 /* methods.c. The paragraph for a paper, and the facts that go with it. */
 void wt_results_state_methods(wattle_report *report, const wt_study *study,
                               const wt_campaign *campaign);

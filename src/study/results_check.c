@@ -1,10 +1,12 @@
 /* Making a study's results again, and comparing them with those in its folder. */
+#include "base/array.h"
 #include "study/fields.h"
 #include "study/results.h"
 #include "table/csv.h"
 #include "table/input.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Another machine's logarithms may differ in their last digits. */
 static const double TOLERANCE = 1e-7;
@@ -57,8 +59,15 @@ static size_t rewind_logs(wt_study *study, const json_t *sources) {
 }
 
 static bool compare_table(const wt_study *study, const char *name, const wattle_table *table,
-                          wattle_error *error) {
+                          wattle_report *report, wattle_error *error) {
     wt_path path = wt_study_path(study, name);
+    if (!wt_study_has(study, name) && access(wt_results_draft(study, name).text, F_OK) == 0) {
+        wt_report_warn(report,
+                       "%s is absent, since an analysis was cut short; wattle study analyze writes "
+                       "it again",
+                       path.text);
+        return true;
+    }
     char *expected = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&expected, &length);
@@ -68,6 +77,10 @@ static bool compare_table(const wt_study *study, const char *name, const wattle_
     wt_text saved = {0};
     bool ok = ((stream && fclose(stream) == 0) || wt_no_memory(error)) &&
               wt_input_read(path.text, 1024, &saved, error);
+    if (ok) {
+        length = wt_drop_carriage_returns(expected, length);
+        saved.length = wt_drop_carriage_returns(saved.data, saved.length);
+    }
     size_t same = 0;
     while (ok && same < length && expected[same] == saved.data[same]) {
         same++;
@@ -138,7 +151,7 @@ static bool compare_figures(const wt_document *saved, const wattle_report *actua
                             wattle_error *error) {
     static const char *const essentials[] = {"status",     "families", "ratio",      "models",
                                              "hypotheses", "criteria", "deviations", "analyses"};
-    for (size_t i = 0; i < sizeof essentials / sizeof *essentials; i++) {
+    for (size_t i = 0; i < WT_COUNT(essentials); i++) {
         if (!json_object_get(saved->root, essentials[i])) {
             return wt_bad_input(error, "%s: %s was removed", saved->name, essentials[i]);
         }
@@ -160,10 +173,11 @@ static bool compare_page(const wt_study *study, const wt_study_page *page, const
         wt_report_warn(report, "%s is absent; wattle study analyze writes it again", path.text);
         return true;
     }
-    if (!wt_digest_file(path.text, &digest, error)) {
+    const char *recorded = wt_text_at(json_object_get(saved, "pages"), page->name);
+    if (!wt_digest_text_file(path.text, recorded, &digest, error)) {
         return false;
     }
-    if (!wt_text_is(json_object_get(saved, "pages"), page->name, digest.text)) {
+    if (strcmp(digest.text, recorded) != 0) {
         return wt_bad_input(error, "%s was edited: its digest is not the one in " WT_REPORT_FILE,
                             path.text);
     }
@@ -192,8 +206,8 @@ static bool recompute(wt_study *study, const wt_document *saved, wattle_report *
         (campaign.blocks_done > 0 ||
          wt_bad_input(error, "%s was edited: the logs that it names hold no block", saved->name));
     wattle_report *actual = ok ? wt_results_new(study, &campaign, error) : NULL;
-    ok = actual && compare_table(study, WT_WINDOWS_FILE, campaign.windows, error) &&
-         compare_table(study, WT_CONTROLS_FILE, campaign.controls, error);
+    ok = actual && compare_table(study, WT_WINDOWS_FILE, campaign.windows, report, error) &&
+         compare_table(study, WT_CONTROLS_FILE, campaign.controls, report, error);
     for (size_t i = 0; ok && i < WT_STUDY_PAGES; i++) {
         ok = compare_page(study, &wt_study_pages[i], saved->root, actual, report, error);
     }
@@ -213,10 +227,10 @@ bool wt_results_verify(wt_study *study, wattle_report *report, json_t **results,
         wt_campaign campaign = {0};
         bool ok = wt_campaign_of_study(&campaign, study, error);
         wt_campaign_free(&campaign);
-        return ok && (!(wt_study_has(study, WT_WINDOWS_FILE) ||
-                        wt_study_has(study, wt_study_pages[0].name)) ||
-                      wt_bad_input(error, "%s was removed, or the analysis was cut short",
-                                   wt_study_path(study, WT_REPORT_FILE).text));
+        return ok &&
+               (!(wt_study_has(study, WT_WINDOWS_FILE) ||
+                  wt_study_has(study, wt_study_pages[0].name)) ||
+                wt_bad_input(error, "%s was removed", wt_study_path(study, WT_REPORT_FILE).text));
     }
     wt_path path;
     wt_document saved = {0};

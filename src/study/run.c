@@ -6,13 +6,19 @@
 #include "study/replication.h"
 #include "study/sitting.h"
 
+/* Two runs that measured one block would leave the study a mere measurement, for good. */
 static wt_chain *claim_log(wt_study *study, wt_shard shard, wattle_error *error) {
     char name[WT_CHAIN_NAME_SIZE] = WT_MAIN_LOG;
     if (shard.count > 1) {
         snprintf(name, sizeof name, WT_MAIN_LOG "-%zu-of-%zu", wt_shard_block(shard, 0) + 1,
                  shard.count);
     }
-    wt_chain *log = wt_study_log(study, name, error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < wt_shard_size(shard, study->protocol.blocks); i++) {
+        ok = wt_chain_claim_block(study->logs[0], wt_shard_block(shard, i), error);
+    }
+    wt_chain *log =
+        ok && wt_study_read_logs(study, error) ? wt_study_log(study, name, error) : NULL;
     return log && wt_chain_claim(log, error) ? log : NULL;
 }
 
@@ -44,6 +50,9 @@ static bool read_progress(wt_campaign *campaign, const wt_study *study, bool tim
 
 static bool measure(wt_study *study, wt_shard shard, const wattle_study_run_options *options,
                     wt_campaign *campaign, wattle_error *error) {
+    if (wt_shard_size(shard, study->protocol.blocks) == 0) {
+        return read_progress(campaign, study, options->time_only, error); /* and leave no log */
+    }
     wt_chain *log = claim_log(study, shard, error);
     if (!log || !log_crash(log, error) ||
         !read_progress(campaign, study, options->time_only, error)) {

@@ -3,6 +3,7 @@
 #include "study/replication.h"
 #include "study/results.h"
 
+#include <string.h>
 #include <wattle/study.h>
 
 static size_t survey(const wt_study *study, wattle_report *report) {
@@ -14,6 +15,14 @@ static size_t survey(const wt_study *study, wattle_report *report) {
                            "%s ends in part of a line, as a crash leaves it; that is no entry",
                            wt_chain_path(study->logs[i], ".jsonl").text);
         }
+    }
+    wt_digest as_saved;
+    if (wt_digest_file(study->protocol_path.text, &as_saved, NULL) &&
+        strcmp(as_saved.text, study->digest.text) != 0) {
+        wt_report_warn(report,
+                       "the lines of %s now end in CR LF, as git or a zip on Windows leaves them; "
+                       "its digest is that of the same text with LF, so sha256sum will disagree",
+                       study->protocol_path.text);
     }
     /* A reader need not have the programs; each run checked them before it began. */
     wattle_error change;
