@@ -81,10 +81,7 @@ static bool check_kind(const wt_response *responses, size_t count, size_t domain
 }
 
 static json_t *describe(const wt_protocol *protocol, const wt_response *r) {
-    bool judged = false;
-    for (size_t domain = 0; domain < WT_STUDY_DOMAINS; domain++) {
-        judged |= protocol->judges[domain] && is_of(&r->domain, domain);
-    }
+    bool judged = wt_protocol_judges(protocol, wt_kind_name(r->domain.kind));
     return json_pack("{so ss ss so sb sb so so so so so}", "name", wt_json_text(r->domain.name),
                      "kind", wt_kind_name(r->domain.kind), "sensor", r->domain.sensor, "device",
                      wt_json_text(r->domain.device), "judged", judged, "responds", r->responds,
@@ -117,14 +114,30 @@ json_t *wt_study_check_sensors(wt_worker *worker, wattle_meter *meter, wattle_er
     return ok ? sensors : NULL;
 }
 
+static bool counts(const wt_share *share) {
+    return !share->repeated && !share->domain.unusable && !wt_share_slept(share);
+}
+
+bool wt_study_check_answers(const wt_protocol *protocol, const wattle_reading *reading,
+                            wattle_error *error) {
+    for (const wt_share *s = reading->shares; s < reading->shares + reading->share_count; s++) {
+        if (s->track.failing && counts(s) &&
+            wt_protocol_judges(protocol, wt_kind_name(s->domain.kind))) {
+            wt_error_set(error, WATTLE_NO_SENSOR, "the sensor %s stopped answering (%s)",
+                         s->domain.name, s->track.fault ? s->track.fault : "no cause given");
+            return wt_remedy(error, "wattle sensors shows when it is back");
+        }
+    }
+    return true;
+}
+
 bool wt_study_record_energy(json_t *entry, const wattle_reading *reading) {
     json_t *energies = json_object();
     json_t *partial = json_object();
     bool ok = true;
     for (const wt_share *s = reading->shares; s < reading->shares + reading->share_count; s++) {
         for (size_t domain = 0; domain < WT_STUDY_DOMAINS; domain++) {
-            if (!is_of(&s->domain, domain) || s->repeated || s->domain.unusable ||
-                wt_share_slept(s)) {
+            if (!is_of(&s->domain, domain) || !counts(s)) {
                 continue;
             }
             const char *name = wt_study_domains[domain];

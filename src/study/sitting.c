@@ -20,6 +20,7 @@ typedef struct {
     wt_worker worker;
     cpu_set_t affinity; /* that the thread had */
     bool pinned;
+    bool sensor_was_out; /* at the end of the last window */
     wattle_study_progress progress;
     double start_s, planned_s, passed_s; /* the last is how much of the plan is behind us */
 } sitting;
@@ -100,6 +101,15 @@ static bool record(json_t *entry, const wattle_reading *reading, const wt_work *
            (!throttled || json_object_set_new(entry, "throttled", json_true()) == 0);
 }
 
+/* One failed read costs a window. A sensor that stays lost would cost every block that is left, and
+ * a finished block is never measured again. */
+static bool check_sensors(sitting *s, const wattle_reading *reading, wattle_error *error) {
+    bool was_out = s->sensor_was_out;
+    s->sensor_was_out =
+        !wt_study_check_answers(&s->study->protocol, reading, was_out ? error : NULL);
+    return !(was_out && s->sensor_was_out);
+}
+
 static bool measure(sitting *s, const wt_planned_window *plan, json_t *entry, wattle_error *error) {
     wt_work work = {0};
     double before_s = others_s();
@@ -111,6 +121,7 @@ static bool measure(sitting *s, const wt_planned_window *plan, json_t *entry, wa
     bool ok = reading && ((record(entry, reading, &work, others_s() - before_s) &&
                            (s->options->time_only || wt_study_record_energy(entry, reading))) ||
                           wt_no_memory(error));
+    ok = ok && (s->options->time_only || check_sensors(s, reading, error));
     wattle_reading_free(reading);
     wattle_window_free(window);
     return ok;

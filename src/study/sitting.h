@@ -17,6 +17,9 @@ bool wt_sitting_hold(const wt_study *study, wt_chain *log, const size_t *blocks,
  * sensor; the second, one that responds to the reference kernel. It returns each one's response. */
 bool wt_study_require_sensors(const wt_study *study, wattle_meter *meter, wattle_error *error);
 json_t *wt_study_check_sensors(wt_worker *worker, wattle_meter *meter, wattle_error *error);
+/* Fails in the same way if such a sensor was not answering at the end of the reading. */
+bool wt_study_check_answers(const wt_protocol *protocol, const wattle_reading *reading,
+                            wattle_error *error);
 /* Adds a window's "energy_j" by domain, and the domains that are "partial". */
 bool wt_study_record_energy(json_t *entry, const wattle_reading *reading);
 

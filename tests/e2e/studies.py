@@ -9,6 +9,7 @@ from machines import MachineTest
 from support import BUILD, ROOT
 
 LOAD = ROOT / "tests" / "study" / "load.py"
+FIXTURE = ROOT / "tests" / "study" / "format-1"
 FAMILIES = ["dense", "conv", "recurrent", "embedding", "sparse"]
 PLANTED_RATIO = 40
 

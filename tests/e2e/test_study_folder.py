@@ -8,10 +8,8 @@ import hashlib
 import json
 import shutil
 
-from studies import FAMILIES, StudyTest
-from support import ROOT
+from studies import FAMILIES, FIXTURE, StudyTest
 
-FIXTURE = ROOT / "tests" / "study" / "format-1"
 SHARD = "log-1-of-2.jsonl"
 
 
@@ -62,11 +60,32 @@ class Making(StudyTest):
         self.assertEqual(set(protocol["files"]), {"wattle-load", "sh", "job.py", "ls", "cat"})
         self.assertEqual((protocol["directory"], len(protocol["hypotheses"])), ("../", 1))
 
+    def test_the_program_that_the_shell_runs_is_the_one_frozen(self):
+        self.write("ls", "not a program")
+        self.write("w.csv", "family,command,flops\na,ls,1\nb,ls -l,1\n")
+        self.study("init", "s", "--workloads", "w.csv")
+        self.assertIn(shutil.which("ls"), self.read("s/protocol.json")["files"])
+
+    def test_a_protocol_as_editors_save_it(self):
+        self.study("init", "s", "--quick")
+        text = (self.folder / "s/protocol.json").read_text()
+        digest = self.json("study", "freeze", "s")["digest"]
+        for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+            self.write(f"{encoding}/protocol.json", text.replace("\n", "\r\n").encode(encoding))
+            self.assertEqual(self.json("study", "freeze", encoding)["digest"], digest)
+            self.assertEqual(self.study("verify", encoding).stderr, "")
+        self.write("s/protocol.json", text.encode("utf-8-sig"))
+        self.assertIn("another encoding", self.study("verify", "s", status=1).stderr)
+
     def test_mistakes_in_a_protocol(self):
         claim = {"id": "H9", "figure": "ratio(dense/sparce)", "above": 1}
         mistakes = {
             'no key "blokcs"': {"blokcs": 3},
             "blocks is 1": {"blocks": 1},
+            "from 2 to 1000": {"blocks": 1e9},
+            "resamples is": {"analysis": {"resamples": 1e9}},
+            "4 MiB": {"notes": "x" * 2**22},
+            "not a protocol": {"format": "1"},
             "no figure": {"hypotheses": [claim]},
             "one of above and below": {"hypotheses": [{**claim, "below": 2}]},
             "two workloads": {"workloads": [{"family": "dense"}] * 2},
@@ -117,6 +136,25 @@ class Verifying(StudyTest):
         for key in ("estimate", "low", "high"):
             self.assert_near(report["ratio"][key], saved["ratio"][key], 1e-9)
 
+    def as_on_windows(self, folder):
+        for path in (self.folder / folder).iterdir():
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+
+    def test_line_endings_are_no_tampering(self):
+        self.study("analyze", "s")
+        shutil.copytree(self.folder / "s", self.folder / "plain")
+        self.as_on_windows("s")
+        result = self.json("study", "verify", "s")
+        self.assertEqual(result["digest"], (FIXTURE / "protocol.sha256").read_text()[:64])
+        self.assertIn("CR LF", result["warnings"][0])
+        for source, target in (("s", "plain"), ("plain", "s")):
+            self.study("note", source, "a note")
+            self.assertEqual(self.json("study", "merge", target, source)["entries_added"], 1)
+            self.study("verify", target)
+        protocol = self.folder / "s/protocol.json"
+        protocol.write_bytes(protocol.read_bytes().replace(b"Is energy", b"Is power"))
+        self.assertIn("protocol.json:3: ", self.study("verify", "s", status=1).stderr)
+
     def test_a_later_note_is_no_tampering(self):
         self.study("note", "s", "<script>\x1b[2J")
         self.assertIn("lacks the 1 newest log entry", self.study("verify", "s").stderr)
@@ -134,6 +172,8 @@ class Verifying(StudyTest):
             ":4: entries were reordered": lambda x: [*x[:3], x[4], x[3], *x[5:]],
             ":5: entry 4 was inserted": lambda x: x[:4] + x[3:],
             ":8: entry 8 was removed, and all after it": lambda x: x[:7],
+            ":38: entry 38 was cut short": lambda x: [*x[:-1], x[-1].rstrip()],
+            ":2: this line is over 16 MiB": lambda x: [x[0], "x" * 2**24, *x[1:]],
             ":1: entry 1 was removed": lambda x: None,
         }
         for part, change in changes.items():

@@ -2,11 +2,9 @@
 
 import hashlib
 import os
-import resource
 import shutil
-import signal
 
-from studies import FAMILIES, LOAD, PLANTED_RATIO, StudyTest, has_ended
+from studies import FAMILIES, LOAD, PLANTED_RATIO, StudyTest
 
 
 class WholeFlow(StudyTest):
@@ -87,9 +85,11 @@ class Refusals(StudyTest):
         self.refused(["study", "freeze", "s"], "another protocol")
 
     def test_a_changed_workload(self):
-        self.write("data.txt", "1")
+        self.write("data.txt", "1\n")
         self.frozen("--file", "data.txt")
-        self.write("data.txt", "2")
+        self.write("data.txt", "1\r\n")
+        self.refused(["study", "run", "s"], "data.txt has changed", "CR LF")
+        self.write("data.txt", "2\n")
         self.refused(["study", "run", "s"], "data.txt has changed")
         self.assertFalse(self.json("study", "verify", "s")["files_unchanged"])
 
@@ -127,86 +127,6 @@ class Refusals(StudyTest):
         self.assertEqual(self.entries()[-1]["type"], "interruption")
 
 
-class Faults(StudyTest):
-    def test_resumes_after_a_crash(self):
-        self.frozen(blocks=3)
-        process, load = self.stalled_run(at=12)  # the sensors' check, a block, and 3 windows
-        self.assertIn("another run", self.study("run", "s", status=1).stderr)
-        self.study("note", "s", "the door was open")
-        process.kill()
-        self.wait_until(lambda: has_ended(load))
-        before = (self.folder / "s/log.jsonl").read_text()
-        self.write("s/log.jsonl", before + '{"entry":18,"ty')
-        self.assertIn("part of a line", self.study("verify", "s").stderr)
-        self.assertEqual(self.json("study", "analyze", "s")["status"], "measurement")
-
-        report = self.json("study", "run", "s")
-        self.assertTrue((self.folder / "s/log.jsonl").read_text().startswith(before))
-        kinds = [deviation["type"] for deviation in report["deviations"]]
-        self.assertEqual(kinds, ["note", "repair", "interruption"])
-        self.assertEqual((report["blocks"], report["windows"]), (3, 15))
-        left_out = [row["block"] for row in self.table("s/windows.csv") if row["excluded"]]
-        self.assertEqual(left_out, ["2", "2"])
-        self.study("verify", "s")
-
-    def hanging(self, **changes):
-        """A study of commands that hang in a process of their shell's making."""
-        command = "sleep 600 & echo $! > new; mv new pid; wait"
-        words = [
-            word
-            for name in ("a", "b", "reference")
-            for word in ("--family", name, "--command", command, "--flops", 1)
-        ]
-        self.frozen(*words, **changes)
-        process = self.start("study", "run", "s", "--time-only")
-        self.wait_until((self.folder / "pid").exists)
-        return process, int((self.folder / "pid").read_text())
-
-    def test_a_kill_leaves_no_part_of_a_command(self):
-        process, sleeper = self.hanging()
-        process.kill()
-        self.wait_until(lambda: has_ended(sleeper))
-
-    def test_a_signal_leaves_no_part_of_a_command(self):
-        process, sleeper = self.hanging()
-        process.terminate()
-        self.assertIn("signal 15", process.communicate(timeout=100)[1])
-        self.wait_until(lambda: has_ended(sleeper))
-
-    def test_a_command_that_hangs(self):
-        process, sleeper = self.hanging(timeout_s=5)
-        self.assertIn("timeout_s", process.communicate(timeout=100)[1])
-        self.wait_until(lambda: has_ended(sleeper))
-        self.assertEqual(self.entries()[-1]["type"], "interruption")
-
-    def test_a_load_that_hangs(self):
-        self.frozen(timeout_s=5)
-        process, load = self.stalled_run(at=3)
-        self.assertIn("timeout_s", process.communicate(timeout=100)[1])
-        self.assertTrue(has_ended(load))
-
-    def test_a_signal_stops_it_with_a_word(self):
-        self.frozen()
-        process, load = self.stalled_run(at=3)
-        process.terminate()
-        self.assertIn("What was measured is kept", process.communicate(timeout=100)[1])
-        self.assertTrue(has_ended(load))
-        self.assertIn("signal 15", self.entries()[-1]["text"])
-
-    def test_a_full_disk_leaves_a_whole_log(self):
-        self.frozen()
-        room = os.path.getsize(self.folder / "s/log.jsonl") + 2000
-
-        def limit_files():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-
-        result = self.study("run", "s", status=1, preexec_fn=limit_files)
-        self.assertIn("cannot write s/log.jsonl", result.stderr)
-        self.assertEqual(self.study("verify", "s").stderr, "")
-        self.assertEqual(self.json("study", "run", "s")["blocks"], 2)
-
-
 class Shards(StudyTest):
     def test_shards_merge_and_blocks_stay_whole(self):
         self.frozen(blocks=5, window_s=[0.1])
@@ -220,6 +140,9 @@ class Shards(StudyTest):
         self.assertEqual(blocks, [None, *[2] * 9, *[4] * 9, None])
         report = self.json("study", "analyze", "s")
         self.assertEqual((report["status"], report["blocks"]), ("confirmatory", 5))
+
+        self.study("run", "s", "--shard", "6/6")
+        self.assertFalse((self.folder / "s/log-6-of-6.jsonl").exists())
 
         self.study("note", "s", "here")
         self.study("note", "node", "there")

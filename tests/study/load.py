@@ -7,6 +7,7 @@ noise of its own. With `once FAMILY SECONDS` it is a user's command.
 FAKE_STUDY_WORK    the file that the GPU reads
 FAKE_STUDY_DRIFT   how much more power each block takes than the one before
 FAKE_STUDY_STALL   the request to run at which it creates WORK.stalled, and never replies
+FAKE_STUDY_AT      "N COMMAND": a shell command to run before the reply to the Nth request to run
 """
 
 import json
@@ -43,6 +44,7 @@ def serve():
     noise = random.Random(7)
     drift = float(os.environ.get("FAKE_STUDY_DRIFT", 0))
     stall = int(os.environ.get("FAKE_STUDY_STALL", -1))
+    at, _, command = os.environ.get("FAKE_STUDY_AT", "").partition(" ")
     family, runs, blocks, level = "", 0, 0, 1
     print(json.dumps({"format": 1, "device": "a fake", "library": "nothing"}), flush=True)
     for line in sys.stdin:
@@ -63,6 +65,8 @@ def serve():
             time_s = flops / (speed * 1e9)
             spread = 0 if family == "reference" else 0.04
             work(power_w * level * math.exp(noise.gauss(0, spread)), time_s)
+            if at == str(runs):
+                os.system(command)
             reply = {"steps": steps, "flops": flops, "bytes": flops * intensity, "time_s": time_s}
         print(json.dumps({"family": family, "cpu_time_s": 0, **reply}), flush=True)
 

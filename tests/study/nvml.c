@@ -1,10 +1,12 @@
 /* A GPU that idles at 5 W, and uses whatever load.py says on top of that. Its counter is worked
- * out from the clock when it is read, so it is right however busy the real machine is. */
+ * out from the clock when it is read, so it is right however busy the real machine is. It is lost
+ * while the file that FAKE_STUDY_LOST names exists. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
-enum { SUCCESS = 0 };
+enum { SUCCESS = 0, GPU_IS_LOST = 15 };
 static const double IDLE_W = 5;
 
 int nvmlInit_v2(void);
@@ -48,6 +50,10 @@ static double work_j(double now_s) {
 
 int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *energy_mj) {
     (void)device;
+    const char *lost = getenv("FAKE_STUDY_LOST");
+    if (lost && access(lost, F_OK) == 0) {
+        return GPU_IS_LOST;
+    }
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     double now_s = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
