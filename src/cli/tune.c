@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const cli_option options[] = {
     {"max-slowdown", "SHARE", "the most time that a setting may add, such as 5%", CLI_ONCE},
@@ -20,7 +21,7 @@ static const cli_option options[] = {
     /* Only for tables. */
     {"by", "COLUMN", "only such columns tell sweeps apart; may be repeated", CLI_REPEATS},
     {"fleet", NULL, "give one setting for all the workloads of each GPU type", CLI_ONCE},
-    {"weight", "COLUMN", "each workload's hours in a fleet (gpu_hours, or equal)", CLI_ONCE},
+    {"weight", "COLUMN", "the column of a fleet's hours (gpu_hours, or all equal)", CLI_ONCE},
     {"mean-slowdown", NULL, "limit a fleet's mean slowdown, not each workload's", CLI_ONCE},
     CLI_DECIMAL_OPTION,
     /* Only live. */
@@ -128,12 +129,26 @@ static const char **list_columns(const cli_args *args, wt_text *text, size_t *co
     return names;
 }
 
+static bool refuse_folders(const cli_args *args, wattle_error *error) {
+    for (size_t i = 0; i < args->operand_count; i++) {
+        struct stat info;
+        if (stat(args->operands[i], &info) == 0 && S_ISDIR(info.st_mode)) {
+            wt_error_set(error, WATTLE_BAD_INPUT, "%.500s is a folder, not a table",
+                         args->operands[i]);
+            return wt_remedy(error, "wattle import makes a table of a folder of logs; see the "
+                                    "examples of wattle tune --help");
+        }
+    }
+    return true;
+}
+
 static wattle_report *tune_tables(const cli_args *args, wattle_tune_options settings,
                                   wattle_error *error) {
     wt_text text = {0};
     const char **by = list_columns(args, &text, &settings.by_count);
     settings.by = by;
-    const wattle_table **tables = by || wt_no_memory(error) ? cli_read_tables(args, error) : NULL;
+    bool ok = (by || wt_no_memory(error)) && refuse_folders(args, error);
+    const wattle_table **tables = ok ? cli_read_tables(args, error) : NULL;
     wattle_report *report =
         tables ? wattle_tune(tables, args->operand_count, &settings, error) : NULL;
     cli_free_tables(tables);
@@ -167,11 +182,15 @@ const cli_command cli_tune = {
         "Reads a workload's power_w (or energy_j) and throughput (or time_s) at several\n"
         "values of freq_mhz or power_cap_w. Gives the setting of least energy, what it\n"
         "costs in time, and how sure that is. About six settings are enough.\n\n"
+        "Logs of nvidia-smi and the like go through wattle import first. A further table,\n"
+        "of workload and gpu_hours, weighs the workloads of a fleet.\n\n"
         "With --live it makes the measurements itself. That needs sudo, changes the device\n"
         "for all its users, and puts it back whatever happens; the command runs as you.",
     .options = options,
     .examples = "wattle tune sweep.csv --max-slowdown 5% --html sweep.html\n"
-                "wattle tune jobs.csv --fleet --max-slowdown 10% --host-power 150\n"
+                "wattle import logs/ --name '{node}/{workload}_{freq_mhz}.csv' --active \\\n"
+                "    --csv sweeps.csv\n"
+                "wattle tune sweeps.csv hours.csv --fleet --max-slowdown 10% --host-power 600\n"
                 "wattle predict --gpu h100-sxm --model llama-3-8b --tokens 2048 --freq all \\\n"
                 "    --csv - | wattle tune -\n"
                 "sudo wattle tune --live --gpu-index 0 --csv sweep.csv -- ./benchmark",

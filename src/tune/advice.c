@@ -43,10 +43,24 @@ bool wt_too_few(const wt_analysis *analysis, wattle_error *error) {
     return false;
 }
 
+static const struct {
+    const char *name, *remark;
+} verdicts[] = {
+    [WT_CLEAR] = {"clear", ""},
+    [WT_AT_BOTTOM] = {"lowest", "at the lower edge"},
+    [WT_AT_TOP] = {"highest", "at the upper edge"},
+    [WT_FLAT] = {"flat", "too flat to matter"},
+    [WT_UNSURE] = {"unsure", "within the noise"},
+    [WT_NO_TREND] = {"no_trend", "no trend"},
+    [WT_NEVER_BOUND] = {"never_bound", "no cap bound"},
+};
+
 const char *wt_verdict_name(wt_verdict verdict) {
-    static const char *const names[] = {"clear",  "lowest",   "highest",    "flat",
-                                        "unsure", "no_trend", "never_bound"};
-    return names[verdict];
+    return verdicts[verdict].name;
+}
+
+const char *wt_verdict_remark(wt_verdict verdict) {
+    return verdicts[verdict].remark;
 }
 
 static void suggest_next(const wt_analysis *analysis, const char *purpose, wt_text *advice) {

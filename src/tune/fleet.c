@@ -13,14 +13,8 @@ static int by_fleet(const void *left, const void *right) {
 }
 
 static size_t fleet_of(const wt_tuning *tuning, const wt_analysis *analysis, wt_keys *fleets) {
-    static const char *const settings[] = {"gpu", "mem_mhz", "freq_mhz", "power_cap_w"};
     wt_text key = {0};
-    wt_text_printf(&key, "%d", analysis->sweep->knob);
-    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
-        const char *text =
-            wt_sweep_label(&tuning->sweeps, wt_tuning_row(tuning, analysis), settings[i]);
-        wt_text_printf(&key, "\n%s", text ? text : "");
-    }
+    wt_append_fleet(&key, &tuning->sweeps, wt_tuning_row(tuning, analysis));
     size_t fleet = key.failed ? WT_NO_KEY : wt_keys_add(fleets, key.data, key.length);
     wt_text_free(&key);
     return fleet;
@@ -62,9 +56,8 @@ void wt_member_changes(const wt_fleet *fleet, const wt_member *member, double se
     *time_change = choice.time_s / base.time_s - 1;
 }
 
-/* Hours times one device's power is a workload's share of the bill. One with no hours has no say.
- */
-static wt_fleet_choice total_at(const wt_fleet *fleet, double setting, bool limit_mean) {
+/* Hours times one device's power is a workload's share of the bill; with none, it has no say. */
+static wt_fleet_choice total_at(const wt_fleet *fleet, double setting) {
     wt_fleet_choice total = {.setting = setting, .worst_time_change = -INFINITY};
     double hours = 0;
     double bill = 0;
@@ -89,36 +82,40 @@ static wt_fleet_choice total_at(const wt_fleet *fleet, double setting, bool limi
     }
     total.energy_change /= bill;
     total.mean_time_change /= hours;
+    bool limit_mean = fleet->members->analysis->options->mean_slowdown;
     total.cautious_slowdown = limit_mean ? cautious_mean / hours : cautious_worst;
     return total;
 }
 
+wt_fleet_choice wt_fleet_best(const wt_fleet *fleet, double max_slowdown) {
+    wt_fleet_choice best = total_at(fleet, fleet->default_setting);
+    for (size_t i = 0; i < fleet->finest->choice_count; i++) {
+        double setting = fleet->finest->choices[i].setting;
+        if (setting >= fleet->low && setting <= fleet->high) {
+            wt_fleet_choice total = total_at(fleet, setting);
+            if (total.energy_change < best.energy_change &&
+                total.cautious_slowdown <= max_slowdown + 1e-12) {
+                best = total;
+            }
+        }
+    }
+    return best;
+}
+
 wt_fleet wt_fleet_solve(const wt_member *members, size_t left) {
     const wattle_tune_options *options = members->analysis->options;
-    wt_fleet fleet = {.members = members, .high = INFINITY};
-    const wt_analysis *finest = members->analysis;
+    wt_fleet fleet = {.members = members, .finest = members->analysis, .high = INFINITY};
     for (; fleet.count < left && members[fleet.count].fleet == members->fleet; fleet.count++) {
         const wt_analysis *analysis = members[fleet.count].analysis;
         fleet.low = fmax(fleet.low, analysis->choices[0].setting);
         fleet.high = fmin(fleet.high, analysis->choices[analysis->choice_count - 1].setting);
-        finest = analysis->choice_count > finest->choice_count ? analysis : finest;
+        fleet.finest = analysis->choice_count > fleet.finest->choice_count ? analysis : fleet.finest;
     }
-    if (fleet.low > fleet.high) {
-        return fleet;
-    }
-    double wanted = options->default_setting;
-    fleet.default_setting = wanted >= fleet.low && wanted <= fleet.high ? wanted : fleet.high;
-    fleet.best = total_at(&fleet, fleet.default_setting, options->mean_slowdown);
-    double limit = options->limit_slowdown ? options->max_slowdown + 1e-12 : INFINITY;
-    for (size_t i = 0; i < finest->choice_count; i++) {
-        double setting = finest->choices[i].setting;
-        if (setting >= fleet.low && setting <= fleet.high) {
-            wt_fleet_choice total = total_at(&fleet, setting, options->mean_slowdown);
-            if (total.energy_change < fleet.best.energy_change &&
-                total.cautious_slowdown <= limit) {
-                fleet.best = total;
-            }
-        }
+    if (fleet.low <= fleet.high) {
+        double wanted = options->default_setting;
+        fleet.default_setting = wanted >= fleet.low && wanted <= fleet.high ? wanted : fleet.high;
+        fleet.best =
+            wt_fleet_best(&fleet, options->limit_slowdown ? options->max_slowdown : INFINITY);
     }
     return fleet;
 }

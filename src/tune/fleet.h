@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const wt_member *members;
     size_t count;
+    const wt_analysis *finest; /* the member whose settings are chosen from */
     double low, high; /* the settings that all of them swept; low > high if there are none */
     double default_setting;
     wt_fleet_choice best;
@@ -29,6 +30,9 @@ typedef struct {
 wt_member *wt_fleet_members(const wt_tuning *tuning, wattle_error *error);
 /* The fleet that starts at `members`, of which `left` remain. */
 wt_fleet wt_fleet_solve(const wt_member *members, size_t left);
+
+/* Its least energy within another limit, which may be infinite. */
+wt_fleet_choice wt_fleet_best(const wt_fleet *fleet, double max_slowdown);
 
 /* For one member, against the fleet's default. */
 void wt_member_changes(const wt_fleet *fleet, const wt_member *member, double setting,

@@ -3,9 +3,38 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *gpu_of(const wt_tuning *tuning, const wt_fleet *fleet) {
     return wt_sweep_label(&tuning->sweeps, wt_tuning_row(tuning, fleet->members->analysis), "gpu");
+}
+
+static void set_choice(const wt_fleet_choice *choice, json_t *object, wattle_report *report) {
+    wt_set_number(report, object, "setting", choice->setting);
+    wt_set_number(report, object, "energy_change", choice->energy_change);
+    wt_set_number(report, object, "mean_time_change", choice->mean_time_change);
+    wt_set_number(report, object, "worst_time_change", choice->worst_time_change);
+}
+
+/* The least energy within each of the usual slowdowns, where they differ. */
+typedef struct {
+    double max_slowdowns[WT_MOST_TRADES];
+    wt_fleet_choice choices[WT_MOST_TRADES];
+    size_t count;
+} tradeoff;
+
+static tradeoff tradeoff_of(const wt_fleet *fleet) {
+    tradeoff result = {0};
+    double before = fleet->default_setting;
+    for (size_t i = 0; i < WT_MOST_TRADES; i++) {
+        wt_fleet_choice best = wt_fleet_best(fleet, wt_usual_slowdowns[i]);
+        if (best.setting != before) {
+            result.max_slowdowns[result.count] = wt_usual_slowdowns[i];
+            result.choices[result.count++] = best;
+        }
+        before = best.setting;
+    }
+    return result;
 }
 
 static void add_json(const wt_tuning *tuning, const wt_fleet *fleet, json_t *list,
@@ -15,10 +44,14 @@ static void add_json(const wt_tuning *tuning, const wt_fleet *fleet, json_t *lis
     wt_report_set(report, object, "knob",
                   json_string(wt_knob(fleet->members->analysis->sweep->knob)->column));
     wt_set_number(report, object, "default", fleet->default_setting);
-    wt_set_number(report, object, "setting", fleet->best.setting);
-    wt_set_number(report, object, "energy_change", fleet->best.energy_change);
-    wt_set_number(report, object, "mean_time_change", fleet->best.mean_time_change);
-    wt_set_number(report, object, "worst_time_change", fleet->best.worst_time_change);
+    set_choice(&fleet->best, object, report);
+    tradeoff trades = tradeoff_of(fleet);
+    json_t *entries = wt_report_set(report, object, "tradeoff", json_array());
+    for (size_t i = 0; i < trades.count; i++) {
+        json_t *entry = wt_report_push(report, entries, json_object());
+        wt_set_number(report, entry, "max_slowdown", trades.max_slowdowns[i]);
+        set_choice(&trades.choices[i], entry, report);
+    }
     json_t *workloads = wt_report_set(report, object, "workloads", json_array());
     for (const wt_member *m = fleet->members; m < fleet->members + fleet->count; m++) {
         double energy = 0;
@@ -47,29 +80,44 @@ static void answer(const wt_tuning *tuning, const wt_fleet *fleet, wattle_report
                       tuning->options->limit_slowdown ? " within the slowdown" : "");
         return;
     }
+    wt_text time = {0};
+    wt_text_printf(&time, "%s", wt_change_text(fleet->best.mean_time_change).text);
+    if (fleet->count > 1) {
+        wt_text_printf(&time, " on average and %s at worst",
+                       wt_change_text(fleet->best.worst_time_change).text);
+    }
     wt_report_say(report, kind,
-                  "Set %s to %s: against %s, its %zu workload%s %s less energy in all, with time "
-                  "%s on average and %s at worst.",
+                  "Set %s to %s: against %s, its %zu workload%s %s less energy in all%s, with time "
+                  "%s.",
                   gpu ? gpu : "the fleet", wt_setting_text(knob, fleet->best.setting).text,
                   base.text, fleet->count, fleet->count == 1 ? " uses" : "s use",
                   wt_percent(-fleet->best.energy_change).text,
-                  wt_change_text(fleet->best.mean_time_change).text,
-                  wt_change_text(fleet->best.worst_time_change).text);
+                  tuning->options->host_power_w > 0 ? ", the rest of the node included" : "",
+                  wt_text_string(&time));
+    report->failed |= time.failed;
+    wt_text_free(&time);
     if (fleet->best.setting == fleet->low) {
         wt_report_say(report, WT_BLOCK_SENTENCE,
                       "That is the lowest that all of them swept: a lower one may save more.");
     }
 }
 
-static void list_members(const wt_fleet *fleet, wattle_report *report) {
-    wt_report_grid(report, "Workload|Hours|Energy|Time|Its own best|Energy there");
+/* A sweep's name starts with its GPU, which the answer has just given. */
+static const char *without_gpu(const char *name, const char *gpu) {
+    size_t length = gpu ? strlen(gpu) : 0;
+    bool leads = gpu && strncmp(name, gpu, length) == 0 && name[length] == ',';
+    return leads ? name + length + strlen(", ") : name;
+}
+
+static void list_members(const wt_tuning *tuning, const wt_fleet *fleet, wattle_report *report) {
+    wt_report_grid(report, "Workload|Hours|Energy|Time|Its own best|Energy there|");
     for (const wt_member *m = fleet->members; m < fleet->members + fleet->count; m++) {
         const wt_sweep *sweep = m->analysis->sweep;
         double own = m->analysis->best[WT_GOAL_WITHIN].setting.value;
         double energy = 0;
         double time = 0;
         wt_member_changes(fleet, m, fleet->best.setting, &energy, &time);
-        wt_report_cell(report, "%s", sweep->name.data);
+        wt_report_cell(report, "%s", without_gpu(sweep->name.data, gpu_of(tuning, fleet)));
         wt_report_cell(report, "%s",
                        isnan(sweep->hours) ? "equal" : wt_number_text(m->hours, 6).text);
         wt_report_cell(report, "%s", wt_change_text(energy).text);
@@ -77,6 +125,25 @@ static void list_members(const wt_fleet *fleet, wattle_report *report) {
         wt_member_changes(fleet, m, own, &energy, &time);
         wt_report_cell(report, "%s", wt_setting_text(sweep->knob, own).text);
         wt_report_cell(report, "%s", wt_change_text(energy).text);
+        wt_report_cell(report, "%s", wt_verdict_remark(m->analysis->verdict));
+    }
+}
+
+static void list_trades(const wt_tuning *tuning, const wt_fleet *fleet, wattle_report *report) {
+    tradeoff trades = tradeoff_of(fleet);
+    if (trades.count) {
+        wt_report_grid(report, "Limit|Setting|Energy|Mean time|Worst time");
+    }
+    for (size_t i = 0; i < trades.count; i++) {
+        const wt_fleet_choice *choice = &trades.choices[i];
+        wt_report_cell(report, "%s at most %.0f%% slower",
+                       tuning->options->mean_slowdown ? "the mean" : "each",
+                       100 * trades.max_slowdowns[i]);
+        wt_report_cell(report, "%s",
+                       wt_setting_text(fleet->finest->sweep->knob, choice->setting).text);
+        wt_report_cell(report, "%s", wt_change_text(choice->energy_change).text);
+        wt_report_cell(report, "%s", wt_change_text(choice->mean_time_change).text);
+        wt_report_cell(report, "%s", wt_change_text(choice->worst_time_change).text);
     }
 }
 
@@ -98,7 +165,8 @@ bool wt_report_fleets(const wt_tuning *tuning, wattle_report *report, wattle_err
         }
         if (solved && asked) {
             answer(tuning, &fleet, report);
-            list_members(&fleet, report);
+            list_members(tuning, &fleet, report);
+            list_trades(tuning, &fleet, report);
         } else if (asked) {
             wt_report_warn(report, "there is no one setting for %s and the rest of its GPU: %s",
                            fleet.members->analysis->sweep->name.data,

@@ -1,8 +1,5 @@
-/* A fleet's hours, where they come in a table of their own, as they do from a scheduler's accounts.
- */
+/* A fleet's hours, where they come in tables of their own, as from a scheduler's accounts. */
 #include "tune/sweep.h"
-
-#include "table/column.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,11 +18,18 @@ bool wt_lists_hours(const wattle_table *table, const wattle_tune_options *option
            !has_column(table, "power_cap_w");
 }
 
+/* The rows of one table that have the same labels. */
+typedef struct {
+    double hours;
+    size_t first_row;
+    bool swept;
+} account;
+
 typedef struct {
     wt_column *ours, *theirs; /* the labels that both have */
     size_t count;
     wt_keys keys;
-    double *hours; /* for each key */
+    account *accounts; /* for each key */
     wt_text key;
 } ledger;
 
@@ -64,48 +68,116 @@ static bool add_up(ledger *l, const wt_column *weight, wattle_error *error) {
             return wt_table_at(weight->table, row, error);
         }
         make_key(l, l->theirs, row);
+        size_t known = l->keys.count;
         size_t key = l->key.failed ? WT_NO_KEY : wt_keys_add(&l->keys, l->key.data, l->key.length);
         if (key == WT_NO_KEY) {
             return wt_no_memory(error);
         }
-        l->hours[key] += hours;
+        l->accounts[key].hours += hours;
+        l->accounts[key].first_row = key == known ? row : l->accounts[key].first_row;
     }
     return true;
 }
+
+/* A sweep's part in an account. The sweeps of one fleet that fit the same account, such as a
+ * workload's several batch sizes, are one party, and share its hours equally. */
+typedef struct {
+    size_t account, party;
+} claim;
 
 static bool hand_out(ledger *l, wt_sweeps *sweeps, wattle_error *error) {
-    size_t matched = 0;
-    for (size_t i = 0; i < sweeps->count; i++) {
+    claim *claims = calloc(sweeps->count, sizeof *claims);
+    double *sizes = calloc(sweeps->count, sizeof *sizes);
+    wt_keys parties = {0};
+    bool ok = claims && sizes;
+    for (size_t i = 0; ok && i < sweeps->count; i++) {
         make_key(l, l->ours, i);
-        size_t key = wt_keys_find(&l->keys, wt_text_string(&l->key), l->key.length);
-        if (key != WT_NO_KEY) {
-            sweeps->items[i].hours = l->hours[key];
-            matched++;
+        claims[i].account = wt_keys_find(&l->keys, wt_text_string(&l->key), l->key.length);
+        wt_append_fleet(&l->key, sweeps, i);
+        claims[i].party = wt_keys_add(&parties, wt_text_string(&l->key), l->key.length);
+        if ((ok = !l->key.failed && claims[i].party != WT_NO_KEY)) {
+            sizes[claims[i].party] += sweeps->items[i].count >= WT_LEAST_SETTINGS;
         }
     }
-    if (matched == 0) {
+    for (size_t i = 0; ok && i < sweeps->count; i++) {
+        if (claims[i].account != WT_NO_KEY) {
+            account *from = &l->accounts[claims[i].account];
+            double *hours = &sweeps->items[i].hours;
+            *hours = fmax(*hours, 0) + from->hours / fmax(sizes[claims[i].party], 1);
+            from->swept = true;
+        }
+    }
+    wt_keys_free(&parties);
+    free(claims);
+    free(sizes);
+    return ok || wt_no_memory(error);
+}
+
+/* A name that is spelled differently on some rows would otherwise lose their hours unseen. */
+static bool check_unswept(const ledger *l, const wt_sweeps *sweeps, wattle_report *report,
+                          wattle_error *error) {
+    const wattle_table *table = l->theirs->table;
+    const account *largest = NULL;
+    bool any_swept = false;
+    double total = 0;
+    double unswept = 0;
+    for (const account *each = l->accounts; each < l->accounts + l->keys.count; each++) {
+        any_swept |= each->swept;
+        total += each->hours;
+        if (!each->swept && each->hours > 0) {
+            unswept += each->hours;
+            largest = largest && largest->hours >= each->hours ? largest : each;
+        }
+    }
+    if (!any_swept) {
         wt_error_set(error, WATTLE_BAD_INPUT,
-                     "%s: no row has the labels of any sweep, such as %.300s",
-                     wt_table_name(l->theirs->table), sweeps->items->name.data);
+                     "%s: no row has the labels of any sweep, such as %.300s", wt_table_name(table),
+                     sweeps->items->name.data);
         return wt_remedy(error, "spell them as the sweeps do");
+    }
+    if (largest) {
+        wt_report_warn(report,
+                       "%s: no sweep has this row's labels; the answer leaves out such work, which "
+                       "is %s of this table's hours",
+                       wt_table_place(table, largest->first_row).text,
+                       wt_percent(unswept / total).text);
     }
     return true;
 }
 
-bool wt_sweeps_take_hours(wt_sweeps *sweeps, const wattle_table *table,
-                          const wattle_tune_options *options, wattle_error *error) {
+static bool add_hours(wt_sweeps *sweeps, const wattle_table *table, const char *column,
+                      wattle_report *report, wattle_error *error) {
     size_t width = wattle_table_columns(sweeps->labels);
     wt_column *columns = calloc(2 * width + 1, sizeof *columns);
-    double *hours = calloc(wattle_table_rows(table) + 1, sizeof *hours);
-    ledger l = {.ours = columns, .theirs = columns ? columns + width : NULL, .hours = hours};
+    account *accounts = calloc(wattle_table_rows(table) + 1, sizeof *accounts);
+    ledger l = {.ours = columns, .theirs = columns ? columns + width : NULL, .accounts = accounts};
     wt_column weight;
-    bool ok = ((columns && hours) || wt_no_memory(error)) &&
-              wt_column_require(table, weight_name(options), &weight, error) &&
+    bool ok = ((columns && accounts) || wt_no_memory(error)) &&
+              wt_column_require(table, column, &weight, error) &&
               find_labels(&l, sweeps->labels, table, error) && add_up(&l, &weight, error) &&
-              hand_out(&l, sweeps, error);
+              hand_out(&l, sweeps, error) && check_unswept(&l, sweeps, report, error);
     free(columns);
-    free(hours);
+    free(accounts);
     wt_keys_free(&l.keys);
     wt_text_free(&l.key);
+    return ok;
+}
+
+bool wt_sweeps_take_hours(wt_sweeps *sweeps, const wattle_table *const *tables, size_t table_count,
+                          const wattle_tune_options *options, wattle_report *report,
+                          wattle_error *error) {
+    bool ok = true;
+    bool first = true;
+    for (size_t i = 0; ok && i < table_count; i++) {
+        if (!wt_lists_hours(tables[i], options)) {
+            continue;
+        }
+        /* These replace any that the sweeps' own rows gave. */
+        for (size_t j = 0; first && j < sweeps->count; j++) {
+            sweeps->items[j].hours = NAN;
+        }
+        first = false;
+        ok = add_hours(sweeps, tables[i], weight_name(options), report, error);
+    }
     return ok;
 }

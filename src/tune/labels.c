@@ -1,10 +1,9 @@
 /* What tells one sweep from another, and what each is called. */
 #include "tune/sweep.h"
 
-#include "table/column.h"
+#include "base/array.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 void wt_append_labels(wt_text *key, const wt_column *columns, size_t count, size_t row) {
@@ -59,6 +58,15 @@ const char *wt_sweep_label(const wt_sweeps *sweeps, size_t index, const char *co
     size_t found = wt_keys_find(&sweeps->labels->names, column, strlen(column));
     const char *text = wattle_table_text(sweeps->labels, index, found);
     return *text ? text : NULL;
+}
+
+void wt_append_fleet(wt_text *key, const wt_sweeps *sweeps, size_t index) {
+    static const char *const shared[] = {"gpu", "mem_mhz", "freq_mhz", "power_cap_w"};
+    wt_text_printf(key, "%d", sweeps->items[index].knob);
+    for (size_t i = 0; i < WT_COUNT(shared); i++) {
+        const char *text = wt_sweep_label(sweeps, index, shared[i]);
+        wt_text_printf(key, "\n%s", text ? text : "");
+    }
 }
 
 static bool varies(const wattle_table *labels, size_t column) {

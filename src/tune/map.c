@@ -16,10 +16,10 @@ typedef struct {
 /* A fit's bend is folded into the curvature that gives the same power at its highest clock. */
 static bool place_of(const wt_analysis *analysis, place *at) {
     const double *terms = analysis->power.terms;
-    if (analysis->power.shape != WT_PIECEWISE || analysis->plateau.first == 0) {
+    if (analysis->power.shape != WT_PIECEWISE) {
         return false;
     }
-    double top_mhz = analysis->sweep->points[analysis->plateau.first - 1].setting;
+    double top_mhz = wt_highest_fitted(analysis->sweep);
     *at = (place){terms[WT_CONSTANT] + analysis->options->host_power_w,
                   terms[WT_CURVATURE] + terms[WT_BEND] / (top_mhz - terms[WT_KNOT]), terms[WT_KNOT],
                   top_mhz};

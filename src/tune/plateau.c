@@ -134,9 +134,17 @@ static double onset(const wt_sweep *sweep, size_t first, const wt_point *level) 
                       : fmin(fmax(mhz, 1.01 * before->setting), points[first].setting);
 }
 
+/* One hot card among several, or bursts that touch the cap, overrule a clock while power goes on
+ * rising with it. Such points are not one operating point. */
+static bool is_on_plateau(const wt_sweep *sweep, wt_rule rule, const wt_point *point) {
+    double ratio = point->power_w / sweep->points[sweep->count - 1].power_w;
+    return point->left_out && (rule != WT_RULE_REPORTED || fabs(ratio - 1) < 0.05);
+}
+
 wt_plateau wt_plateau_find(wt_sweep *sweep) {
     wt_plateau plateau = {.rule = mark(sweep), .first = sweep->count};
-    while (plateau.first > 0 && sweep->points[plateau.first - 1].left_out) {
+    while (plateau.first > 0 &&
+           is_on_plateau(sweep, plateau.rule, &sweep->points[plateau.first - 1])) {
         plateau.first--;
     }
     if (plateau.first < sweep->count) {
@@ -144,4 +152,12 @@ wt_plateau wt_plateau_find(wt_sweep *sweep) {
         plateau.level.setting = onset(sweep, plateau.first, &plateau.level);
     }
     return plateau;
+}
+
+double wt_highest_fitted(const wt_sweep *sweep) {
+    size_t end = sweep->count;
+    while (end > 0 && sweep->points[end - 1].left_out) {
+        end--;
+    }
+    return end ? sweep->points[end - 1].setting : 0;
 }

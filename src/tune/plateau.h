@@ -13,7 +13,7 @@ typedef enum {
     WT_RULE_UNBOUND   /* caps above what the workload draws */
 } wt_rule;
 
-/* The run of left-out points that ends a sweep. They are all one operating point. */
+/* The left-out points at the end of a sweep that are all one operating point. */
 typedef struct {
     wt_rule rule;
     size_t first;   /* the sweep's count if there are none */
@@ -22,6 +22,8 @@ typedef struct {
 
 /* Marks the points that are left out, which need not all be at the end. */
 wt_plateau wt_plateau_find(wt_sweep *sweep);
+/* The highest setting that is not left out, or 0. */
+double wt_highest_fitted(const wt_sweep *sweep);
 
 /* Most loads touch the cap for a moment, which is less than this share of the time. */
 #define WT_THROTTLED_SHARE 0.05

@@ -43,12 +43,11 @@ static void plot_power(const wt_analysis *analysis, wattle_report *report) {
     wt_plot *plot =
         start(sweep, (wt_plot_options){.y = WT_AXIS("Power", WT_WATTS)}, "Power", report);
     dots series = dots_of(analysis, plot);
-    double to = 0;
     for (const wt_point *point = sweep->points; point < sweep->points + sweep->count; point++) {
         add_dot(series, point, point->setting, point->power_w, point->power_error);
-        to = point->left_out ? to : point->setting;
     }
     wt_series *line = wt_plot_series(plot, WT_SERIES_LINE, "fit");
+    double to = wt_highest_fitted(sweep);
     for (size_t i = 0; i < analysis->choice_count && analysis->choices[i].setting <= to; i++) {
         double setting = analysis->choices[i].setting;
         wt_series_add(line, setting, wt_hinge(fit->terms, setting));

@@ -1,8 +1,18 @@
 #include "tune/pool.h"
 
+#include "tune/plateau.h"
+
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdlib.h>
+
+size_t wt_setting_end(const wt_entry *members, size_t count, size_t start) {
+    size_t end = start;
+    while (end < count && members[end].setting == members[start].setting) {
+        end++;
+    }
+    return end;
+}
 
 /* The geometric mean of power^a time^b, and the standard error of its logarithm. */
 static double pool(const wt_trial *trials, const wt_entry *members, size_t count, double a,
@@ -41,6 +51,36 @@ wt_point wt_pool(const wt_trial *trials, const wt_entry *members, size_t count) 
 
 double wt_point_margin(const wt_point *point, double error) {
     return isnan(error) ? NAN : error * gsl_cdf_tdist_Pinv(0.975, (double)point->repeats - 1);
+}
+
+static bool was_overruled(const wt_trial *trials, const wt_entry *member) {
+    const wt_trial *trial = &trials[member->trial];
+    return member->knob == WATTLE_KNOB_CLOCK &&
+           wt_clock_overruled(&(wt_point){.setting = member->setting,
+                                          .actual_mhz = trial->actual_mhz,
+                                          .throttled = trial->throttled});
+}
+
+size_t wt_drop_overruled(const wt_trial *trials, wt_entry *members, size_t count,
+                         wt_omissions *omissions) {
+    size_t kept = 0;
+    for (size_t start = 0, end; start < count; start = end) {
+        end = wt_setting_end(members, count, start);
+        size_t overruled = 0;
+        for (size_t i = start; i < end; i++) {
+            overruled += was_overruled(trials, &members[i]);
+        }
+        for (size_t i = start; i < end; i++) {
+            const wt_trial *trial = &trials[members[i].trial];
+            if (2 * overruled <= end - start && was_overruled(trials, &members[i])) {
+                wt_omit(omissions, trial->table, trial->row,
+                        "a cap or heat overruled a clock that held in other runs");
+            } else {
+                members[kept++] = members[i];
+            }
+        }
+    }
+    return kept;
 }
 
 bool wt_level_shards(wt_trial *trials, const wt_entry *members, size_t count) {

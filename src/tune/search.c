@@ -47,10 +47,12 @@ bool wt_live_next(const wt_live *live, double *next, wt_choice *best, wattle_err
     wattle_table *rows = rows_of_search(live);
     const wattle_table *tables[] = {rows};
     wt_sweeps sweeps = {0};
-    bool ok = ((rows && !rows->failed) || wt_no_memory(error)) &&
-              wt_sweeps_read(tables, 1, &(wattle_tune_options){0}, &sweeps, live->log, error) &&
+    wattle_report *unheard = wt_report_new(error); /* the last analysis gives the same warnings */
+    bool ok = ((unheard && rows && !rows->failed) || wt_no_memory(error)) &&
+              wt_sweeps_read(tables, 1, &(wattle_tune_options){0}, &sweeps, unheard, error) &&
               decide(live, sweeps.items, next, best, error);
     wt_sweeps_free(&sweeps);
+    wattle_report_free(unheard);
     wattle_table_free(rows);
     return ok;
 }

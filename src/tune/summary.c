@@ -3,16 +3,6 @@
 
 #include <math.h>
 
-static const char *const remarks[] = {
-    [WT_CLEAR] = "",
-    [WT_AT_BOTTOM] = "at the lower edge",
-    [WT_AT_TOP] = "at the upper edge",
-    [WT_FLAT] = "too flat to matter",
-    [WT_UNSURE] = "within the noise",
-    [WT_NO_TREND] = "no trend",
-    [WT_NEVER_BOUND] = "no cap bound",
-};
-
 static void answer(const wt_tuning *tuning, wt_block_kind kind, wattle_report *report) {
     double saved[] = {INFINITY, -INFINITY};
     double added[] = {INFINITY, -INFINITY};
@@ -50,7 +40,7 @@ static void add_line(const wt_analysis *analysis, wattle_report *report) {
                        sweep->knob == WATTLE_KNOB_CAP ? "draws at most" : "capped at",
                        wt_quantity(analysis->plateau.level.power_w, WT_WATTS).text);
     } else {
-        wt_report_cell(report, "%s", remarks[analysis->verdict]);
+        wt_report_cell(report, "%s", wt_verdict_remark(analysis->verdict));
     }
 }
 

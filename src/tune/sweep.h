@@ -45,6 +45,18 @@ typedef struct {
     size_t key_count;
 } wt_trials;
 
+/* Rows that are left out, of which a warning names the first. Start from {0}. */
+typedef struct {
+    size_t count;
+    const wattle_table *table;
+    size_t row;
+    const char *why;
+} wt_omissions;
+
+/* omissions.c */
+void wt_omit(wt_omissions *omissions, const wattle_table *table, size_t row, const char *why);
+void wt_warn_of_omissions(const wt_omissions *omissions, wattle_report *report);
+
 /* trials.c. Rows that cannot be used are named in a warning. */
 bool wt_trials_read(const wattle_table *const *tables, size_t table_count,
                     const wattle_tune_options *options, wt_trials *trials, wattle_report *report,
@@ -91,9 +103,11 @@ void wt_sweeps_free(wt_sweeps *sweeps);
 
 /* hours.c. Whether a table has weights and no setting, and so is no sweep. */
 bool wt_lists_hours(const wattle_table *table, const wattle_tune_options *options);
-/* Gives each sweep the hours of the row that agrees with it in every label that both have. */
-bool wt_sweeps_take_hours(wt_sweeps *sweeps, const wattle_table *table,
-                          const wattle_tune_options *options, wattle_error *error);
+/* From the tables that list hours, gives each sweep those of the rows that agree with it in every
+ * label that both have. */
+bool wt_sweeps_take_hours(wt_sweeps *sweeps, const wattle_table *const *tables, size_t table_count,
+                          const wattle_tune_options *options, wattle_report *report,
+                          wattle_error *error);
 
 /* labels.c. Adds a row's cells to a key, in which 8.0 is 8. */
 void wt_append_labels(wt_text *key, const wt_column *columns, size_t count, size_t row);
@@ -104,5 +118,7 @@ bool wt_sweeps_label(wt_sweeps *sweeps, const wt_trials *trials, const wt_trial 
 bool wt_sweeps_name(wt_sweeps *sweeps, wattle_error *error);
 /* NULL if the sweep has none. */
 const char *wt_sweep_label(const wt_sweeps *sweeps, size_t index, const char *column);
+/* Adds to a key what the sweeps of one fleet share: the GPU type, the knob and the other settings. */
+void wt_append_fleet(wt_text *key, const wt_sweeps *sweeps, size_t index);
 
 #endif

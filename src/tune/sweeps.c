@@ -13,6 +13,7 @@ typedef struct {
     wt_entry *members; /* by group, then setting */
     size_t count;
     size_t *widths; /* for each trial, the settings in its group of clocks, then of caps */
+    wt_omissions omissions;
 } sorter;
 
 static int by_group(const void *left, const void *right) {
@@ -104,6 +105,18 @@ static bool take_hours(wt_sweep *sweep, const wt_trial *trial, wattle_error *err
     return true;
 }
 
+/* Powers summed over different numbers of GPUs make no curve. */
+static bool check_devices(const wt_sweep *sweep, const wt_trial *trial, wattle_error *error) {
+    if (trial->devices == sweep->devices) {
+        return true;
+    }
+    wt_error_set(error, WATTLE_BAD_INPUT,
+                 "the number of GPUs is %s, but %s elsewhere in this sweep",
+                 wt_number_text(trial->devices, 9).text, wt_number_text(sweep->devices, 9).text);
+    wt_error_set_remedy(error, "remove the row, or keep them apart: --by gpu,workload,gpu_count");
+    return wt_table_at(trial->table, trial->row, error);
+}
+
 static const char *if_same(const char *a, const char *b) {
     return a && b && strcmp(a, b) == 0 ? a : NULL;
 }
@@ -156,12 +169,14 @@ static bool add_sweep(const sorter *s, const wt_entry *members, size_t count, wt
                         .predicted = first->predicted,
                         .by_throughput = first->by_throughput,
                         .unnamed_clocks = hides_clocks(s, members, count)};
-    for (size_t start = 0, end = 0; start < count; start = end) {
-        for (; end < count && members[end].setting == members[start].setting; end++) {
-            if (!take_hours(sweep, &s->trials.items[members[end].trial], error)) {
-                return false;
-            }
+    for (size_t i = 0; i < count; i++) {
+        const wt_trial *trial = &s->trials.items[members[i].trial];
+        if (!check_devices(sweep, trial, error) || !take_hours(sweep, trial, error)) {
+            return false;
         }
+    }
+    for (size_t start = 0, end; start < count; start = end) {
+        end = wt_setting_end(members, count, start);
         points[sweep->count++] = wt_pool(s->trials.items, members + start, end - start);
     }
     wt_trial labelled = in_common(s, members, count);
@@ -179,18 +194,18 @@ bool wt_sweeps_read(const wattle_table *const *tables, size_t table_count,
     for (size_t start = 0, end; ok && start < s.count; start = end) {
         end = group_end(&s, start);
         if (is_sweep(&s, s.members + start, end - start)) {
-            ok = add_sweep(&s, s.members + start, end - start, sweeps, error);
+            size_t count =
+                wt_drop_overruled(s.trials.items, s.members + start, end - start, &s.omissions);
+            ok = add_sweep(&s, s.members + start, count, sweeps, error);
         }
     }
+    wt_warn_of_omissions(&s.omissions, report);
     wt_trials_free(&s.trials);
     free(s.members);
     free(s.widths);
-    ok = ok && wt_sweeps_name(sweeps, error);
-    for (size_t i = 0; ok && sweeps->count > 0 && i < table_count; i++) {
-        ok = !wt_lists_hours(tables[i], options) ||
-             wt_sweeps_take_hours(sweeps, tables[i], options, error);
-    }
-    return ok;
+    return ok && wt_sweeps_name(sweeps, error) &&
+           (sweeps->count == 0 ||
+            wt_sweeps_take_hours(sweeps, tables, table_count, options, report, error));
 }
 
 void wt_sweeps_free(wt_sweeps *sweeps) {

@@ -13,14 +13,14 @@
 /* clang-format off */
 enum { FREQ, CAP, POWER, ENERGY, THROUGHPUT, TIME, ACTUAL, PREDICTED_POWER, PREDICTED_ENERGY,
        PREDICTED_TIME, PREDICTED_FREQ, GPU_COUNT, TP, POSITIVE_COUNT, HOURS = POSITIVE_COUNT,
-       EXIT_STATUS, SHARD, NUMBER_COUNT, THROTTLED = NUMBER_COUNT, GPU, WORKLOAD, MODEL,
-       COLUMN_COUNT };
+       EXIT_STATUS, SHARD, NUMBER_COUNT, THROTTLED = NUMBER_COUNT, PARTIAL, GPU, WORKLOAD,
+       MODEL, COLUMN_COUNT };
 
 static const char *const names[COLUMN_COUNT] = {
     "freq_mhz", "power_cap_w", "power_w", "energy_j", "throughput", "time_s", "actual_freq_mhz",
     "predicted_power_w", "predicted_energy_j", "predicted_time_s", "predicted_freq_mhz",
-    "gpu_count", "tp", "gpu_hours", "exit_status", "shard", "throttled", "gpu", "workload",
-    "model"};
+    "gpu_count", "tp", "gpu_hours", "exit_status", "shard", "throttled", "partial", "gpu",
+    "workload", "model"};
 /* clang-format on */
 
 /* Products and powers of values within these bounds stay finite. */
@@ -32,9 +32,9 @@ typedef struct {
     wt_column columns[COLUMN_COUNT];
     wt_column *keys;
     wt_text key;
-    size_t skipped, first_skipped;
-    const char *why_skipped;
+    wt_omissions omissions;
     bool assumed_unit;
+    bool all_partial; /* as when one sensor can never be read; then the rows still compare */
     bool hours_apart; /* another table gives them */
 } reader;
 
@@ -44,7 +44,10 @@ static bool has(const reader *r, int column) {
 
 static bool lacks(const reader *r, const char *what, const char *columns, wattle_error *error) {
     wt_error_set(error, WATTLE_BAD_INPUT, "%s: no column gives %s", wt_table_name(r->table), what);
-    return wt_remedy(error, "name it %s", columns);
+    return wt_remedy(error,
+                     "name it %s\nlogs of power go through wattle import first, whose --name and "
+                     "--join add the settings and the speeds; see wattle tune --help",
+                     columns);
 }
 
 static bool find_columns(reader *r, const wt_trials *trials, const wattle_tune_options *options,
@@ -69,7 +72,7 @@ static bool find_columns(reader *r, const wt_trials *trials, const wattle_tune_o
     }
     if (!has(r, FREQ) && !has(r, CAP)) {
         lacks(r, "the setting", "freq_mhz or power_cap_w", error);
-        return has(r, ACTUAL) && wt_remedy(error, "%s", WT_NAME_THE_CLOCK);
+        return has(r, ACTUAL) && has(r, TIME) && wt_remedy(error, "%s", WT_NAME_THE_CLOCK);
     }
     if (!has(r, POWER) && !has(r, ENERGY) && !has(r, PREDICTED_POWER) &&
         !has(r, PREDICTED_ENERGY)) {
@@ -100,17 +103,21 @@ static bool read_numbers(const reader *r, size_t row, double *cells, wattle_erro
 }
 
 /* A flag, or the share of the time. */
-static bool read_throttled(const reader *r, size_t row, double *share, wattle_error *error) {
+static bool read_flag(const wt_column *column, size_t row, double *share, wattle_error *error) {
     static const char *const words[] = {"false", "true", "no", "yes", "not active", "active"};
-    const char *text = wt_column_text(&r->columns[THROTTLED], row);
+    const char *text = wt_column_text(column, row);
     for (size_t i = 0; text && i < WT_COUNT(words); i++) {
         if (wt_same_name(text, words[i])) {
             *share = (double)(i % 2);
             return true;
         }
     }
-    return wt_column_number(&r->columns[THROTTLED], row, share, error) ||
-           wt_remedy(error, "give true or false");
+    return wt_column_number(column, row, share, error) || wt_remedy(error, "give true or false");
+}
+
+static bool is_partial(const reader *r, size_t row) {
+    double flag = NAN;
+    return read_flag(&r->columns[PARTIAL], row, &flag, NULL) && flag > 0;
 }
 
 static double first_of(double first, double second) {
@@ -132,9 +139,12 @@ static void derive(const double *cells, wt_trial *trial) {
     trial->actual_mhz = first_of(cells[ACTUAL], trial->predicted ? cells[PREDICTED_FREQ] : NAN);
 }
 
-static const char *flaw(const wt_trial *trial, const double *cells) {
+static const char *flaw(const reader *r, const wt_trial *trial, const double *cells) {
     if (fabs(cells[EXIT_STATUS]) > 0) {
         return "its run failed";
+    }
+    if (!r->all_partial && is_partial(r, trial->row)) {
+        return "only part of its run was measured";
     }
     if (isnan(trial->freq_mhz) && isnan(trial->cap_w)) {
         return "it has no setting";
@@ -155,7 +165,7 @@ static size_t family_of(reader *r, wt_trials *trials, const wt_trial *trial) {
 static bool read_row(reader *r, size_t row, wt_trials *trials, wattle_error *error) {
     double cells[NUMBER_COUNT];
     wt_trial trial = {.table = r->table, .row = row};
-    if (!read_numbers(r, row, cells, error) || !read_throttled(r, row, &trial.throttled, error)) {
+    if (!read_numbers(r, row, cells, error) || !read_flag(&r->columns[THROTTLED], row, &trial.throttled, error)) {
         return false;
     }
     derive(cells, &trial);
@@ -164,12 +174,9 @@ static bool read_row(reader *r, size_t row, wt_trials *trials, wattle_error *err
     bool of_model = wt_column_text(&r->columns[MODEL], row) != NULL;
     trial.devices = first_of(cells[GPU_COUNT], of_model ? first_of(cells[TP], 1) : 1);
     trial.workload = wt_column_text(&r->columns[WORKLOAD], row);
-    const char *why = flaw(&trial, cells);
+    const char *why = flaw(r, &trial, cells);
     if (why) {
-        if (r->skipped++ == 0) {
-            r->first_skipped = row;
-            r->why_skipped = why;
-        }
+        wt_omit(&r->omissions, r->table, row, why);
         return true;
     }
     r->assumed_unit |= trial.by_throughput && isnan(cells[POWER]) && isnan(cells[TIME]);
@@ -182,14 +189,24 @@ static bool read_row(reader *r, size_t row, wt_trials *trials, wattle_error *err
     return true;
 }
 
+static bool read_rows(reader *r, wt_trials *trials, wattle_error *error) {
+    size_t rows = wattle_table_rows(r->table);
+    r->all_partial = rows > 0;
+    for (size_t row = 0; r->all_partial && row < rows; row++) {
+        r->all_partial = is_partial(r, row);
+    }
+    bool ok = true;
+    for (size_t row = 0; ok && row < rows; row++) {
+        ok = read_row(r, row, trials, error);
+    }
+    return ok;
+}
+
 static void warn(const reader *r, wattle_report *report) {
-    if (r->skipped == 1) {
-        wt_report_warn(report, "%s: this row is left out: %s",
-                       wt_table_place(r->table, r->first_skipped).text, r->why_skipped);
-    } else if (r->skipped) {
-        wt_report_warn(report, "%s: this row is left out: %s; so are %zu more",
-                       wt_table_place(r->table, r->first_skipped).text, r->why_skipped,
-                       r->skipped - 1);
+    wt_warn_of_omissions(&r->omissions, report);
+    if (r->all_partial) {
+        wt_report_warn(report, "%s: every run is marked partial, so some energy is not counted",
+                       wt_table_name(r->table));
     }
     if (r->assumed_unit) {
         wt_report_warn(report,
@@ -226,10 +243,7 @@ bool wt_trials_read(const wattle_table *const *tables, size_t table_count,
         if (wt_lists_hours(r.table, options)) {
             continue;
         }
-        ok = find_columns(&r, trials, options, error);
-        for (size_t row = 0; ok && row < wattle_table_rows(r.table); row++) {
-            ok = read_row(&r, row, trials, error);
-        }
+        ok = find_columns(&r, trials, options, error) && read_rows(&r, trials, error);
         warn(&r, report);
         wt_text_free(&r.key);
     }

@@ -23,6 +23,8 @@ size_t wt_tuning_row(const wt_tuning *tuning, const wt_analysis *analysis);
 /* advice.c. Why a sweep cannot be analysed, and what to measure. Always false. */
 bool wt_too_few(const wt_analysis *analysis, wattle_error *error);
 const char *wt_verdict_name(wt_verdict verdict);
+/* For a table's last column; "" if it is clear. */
+const char *wt_verdict_remark(wt_verdict verdict);
 /* What the verdict means, and what to measure next; nothing if it is clear. */
 void wt_verdict_advice(const wt_analysis *analysis, wt_text *advice);
 /* Doubts about the data. */
@@ -30,6 +32,7 @@ void wt_raise_doubts(const wt_analysis *analysis, wattle_report *report);
 
 /* tradeoff.c. The least energy within each of some usual slowdowns, where they differ. */
 enum { WT_MOST_TRADES = 6 };
+extern const double wt_usual_slowdowns[WT_MOST_TRADES];
 typedef struct {
     double max_slowdown, setting, energy_change, time_change;
 } wt_trade;
