@@ -3,24 +3,35 @@
 
 #include "base/environment.h"
 #include "base/number.h"
+#include "meter/symbol.h"
 
-#include <dlfcn.h>
 #include <math.h>
 #include <string.h>
 
 enum { MOST_CLOCKS = 1024, LOWEST_MHZ = 210, STEP_MHZ = 15, STEP_W = 5 };
 
-static bool check(wt_nvml_result result, const char *what, wattle_error *error) {
+/* The call did nothing, as against failing on the way. */
+static bool is_refusal(wt_nvml_result result) {
+    return result == WT_NVML_NO_PERMISSION || result == WT_NVML_NOT_SUPPORTED ||
+           result == WT_NVML_NO_FUNCTION || result == WT_NVML_BAD_ARGUMENT;
+}
+
+static bool check_as(wattle_status status, wt_nvml_result result, const char *what,
+                     wattle_error *error) {
     if (result == WT_NVML_SUCCESS) {
         return true;
     }
-    wt_error_set(error, result == WT_NVML_GPU_LOST ? WATTLE_FAILED : WATTLE_NO_SENSOR,
-                 "cannot %s: %s", what, wt_nvml_cause(result));
+    wt_error_set(error, status, "cannot %s: %s", what, wt_nvml_cause(result));
     return wt_remedy(error, "%s", wt_nvml_remedy(result));
 }
 
+static bool check(wt_nvml_result result, const char *what, wattle_error *error) {
+    return check_as(result == WT_NVML_GPU_LOST ? WATTLE_FAILED : WATTLE_NO_SENSOR, result, what,
+                    error);
+}
+
 static bool check_change(wt_nvml_result result, const char *what, wattle_error *error) {
-    return check(result, what, error) ||
+    return check_as(is_refusal(result) ? WATTLE_NO_SENSOR : WATTLE_FAILED, result, what, error) ||
            (result == WT_NVML_NO_PERMISSION &&
             wt_remedy(error, "start wattle with sudo; in a container it needs CAP_SYS_ADMIN too"));
 }
@@ -30,10 +41,7 @@ static bool start(wt_card *card, wattle_error *error) {
                error)) {
         return false;
     }
-    void *address = NULL; /* ISO C has no cast from dlsym's pointer to a function's */
-#define BIND(ours, symbol, ...)                                                                    \
-    address = dlsym(card->api.library, #symbol);                                                   \
-    memcpy(&card->setters.ours, &address, sizeof address);
+#define BIND(ours, symbol, ...) wt_bind_symbol(card->api.library, #symbol, &card->setters.ours);
     WT_NVML_SETTERS(BIND)
     return true;
 }
@@ -42,9 +50,12 @@ static bool open_card(wt_card *card, unsigned index, char *id, size_t size, watt
     if (!check(card->api.by_index(index, &card->handle), "open the GPU", error)) {
         return false;
     }
-    if (WT_NVML_CALL(&card->api, uuid, card->handle, id, (unsigned)size) != WT_NVML_SUCCESS) {
-        snprintf(id, size, "gpu-%u", index);
+    wt_nvml_result result = WT_NVML_CALL(&card->api, uuid, card->handle, id, (unsigned)size);
+    /* After a passing error, the journal would name a GPU that could not be found again. */
+    if (!is_refusal(result)) {
+        return check(result, "identify the GPU", error);
     }
+    snprintf(id, size, "gpu-%u", index);
     return true;
 }
 
@@ -70,11 +81,14 @@ static bool set(wt_device *device, double setting, wattle_error *error) {
     wt_nvml_result result = of_cap ? ask_cap(card, cap_mw)
                                    : WT_NVML_CALL(&card->setters, lock_clock, card->handle,
                                                   (unsigned)setting, (unsigned)setting);
-    device->changed |= result != WT_NVML_NO_PERMISSION && result != WT_NVML_NOT_SUPPORTED &&
-                       result != WT_NVML_NO_FUNCTION && result != WT_NVML_BAD_ARGUMENT;
-    return check_change(result, of_cap ? "set the GPU's power cap" : "lock the GPU's clock",
-                        error) &&
-           (!of_cap || check_cap(card, cap_mw, error));
+    device->changed |= !is_refusal(result);
+    if (of_cap) {
+        return check_change(result, "set the GPU's power cap", error) &&
+               check_cap(card, cap_mw, error);
+    }
+    return check_change(result, "lock the GPU's clock", error) ||
+           (result == WT_NVML_NOT_SUPPORTED &&
+            wt_remedy(error, "that takes Volta or later; try --knob cap"));
 }
 
 static void describe_undo(const wt_device *device, wt_text *text) {
@@ -88,18 +102,21 @@ static void describe_undo(const wt_device *device, wt_text *text) {
 }
 
 static void describe_use(const wt_device *device, double setting, wt_text *text) {
-    unsigned index = device->undo.gpu_index;
+    unsigned index = device->gpu_index;
+    wt_short_text number = wt_number_text(setting, 9);
+    /* Otherwise the driver unloads when the GPU falls idle, and forgets locks and limits. */
+    wt_text_printf(text, "  sudo nvidia-smi -i %u -pm 1    # so that the driver keeps it\n", index);
     if (device->knob == WATTLE_KNOB_CAP) {
         wt_text_printf(
             text,
-            "  sudo nvidia-smi -i %u -pl %.0f\n"
-            "  nvidia-smi -pl %.0f    # in Slurm's Prolog: it has no option for a GPU's cap",
-            index, setting, setting);
+            "  sudo nvidia-smi -i %u -pl %s\n"
+            "  nvidia-smi -pl %s    # in Slurm's Prolog: it has no option for a GPU's cap",
+            index, number.text, number.text);
     } else {
         wt_text_printf(text,
-                       "  sudo nvidia-smi -i %u -lgc %.0f,%.0f\n"
-                       "  srun --gpu-freq=%.0f ...    # for one Slurm job",
-                       index, setting, setting, setting);
+                       "  sudo nvidia-smi -i %u -lgc %s,%s\n"
+                       "  srun --gpu-freq=%s ...    # for one Slurm job",
+                       index, number.text, number.text, number.text);
     }
 }
 
@@ -129,7 +146,8 @@ static bool list_clocks(wt_device *device, wattle_error *error) {
     return ok;
 }
 
-/* None is above the limit in force, which someone may have lowered for a reason. */
+/* None is above the limit in force, which someone may have lowered for a reason: through the
+ * driver, or out of band, as a board's controller does. */
 static bool list_caps(wt_device *device, wattle_error *error) {
     const wt_card *card = &device->card;
     unsigned now_mw = 0;
@@ -140,7 +158,16 @@ static bool list_caps(wt_device *device, wattle_error *error) {
               check(WT_NVML_CALL(&card->api, cap_range_mw, card->handle, &least_mw, &most_mw),
                     "read the range of the GPU's power cap", error);
     device->undo.cap_mw = now_mw;
+    unsigned enforced_mw = 0;
+    if (WT_NVML_CALL(&card->api, cap_mw, card->handle, &enforced_mw) == WT_NVML_SUCCESS &&
+        enforced_mw >= least_mw && enforced_mw < now_mw) {
+        now_mw = enforced_mw;
+    }
     return ok && wt_device_add_range(device, ceil(least_mw / 1e3), now_mw / 1e3, STEP_W, error);
+}
+
+static bool survey(wt_device *device, wattle_error *error) {
+    return (device->undo.locks_clock ? list_clocks : list_caps)(device, error);
 }
 
 static bool check_index(const size_t *index, unsigned count, wattle_error *error) {
@@ -158,23 +185,22 @@ static bool check_index(const size_t *index, unsigned count, wattle_error *error
 }
 
 bool wt_device_open_gpu(wt_device *device, const size_t *index, wattle_error *error) {
-    static const wt_device_kind kind = {set, NULL, describe_undo, describe_use};
+    static const wt_device_kind kind = {survey, set, NULL, describe_undo, describe_use};
     wt_card *card = &device->card;
     wt_undo *undo = &device->undo;
     unsigned count = 0;
     device->kind = &kind;
-    undo->gpu_index = index ? (unsigned)*index : 0;
+    device->gpu_index = index ? (unsigned)*index : 0;
     undo->locks_clock = device->knob != WATTLE_KNOB_CAP;
     if (!start(card, error) || !check(card->api.count(&count), "count the GPUs", error) ||
         !check_index(index, count, error) ||
-        !open_card(card, undo->gpu_index, undo->id, sizeof undo->id, error)) {
+        !open_card(card, device->gpu_index, undo->id, sizeof undo->id, error)) {
         return false;
     }
     if (WT_NVML_CALL(&card->api, name, card->handle, device->name, sizeof device->name)) {
         snprintf(device->name, sizeof device->name, "GPU");
     }
-    return (undo->locks_clock ? list_clocks : list_caps)(device, error) &&
-           wt_device_settle(device, error);
+    return true;
 }
 
 /* Indices change when a GPU is lost or hidden, so it is looked for by its id. */
@@ -189,7 +215,8 @@ static bool find(wt_card *card, const char *wanted, wattle_error *error) {
             return true;
         }
     }
-    return wt_fail(error, "cannot find the GPU %s", wanted);
+    wt_error_set(error, WATTLE_FAILED, "cannot find the GPU %s", wanted);
+    return wt_remedy(error, "see whether nvidia-smi -L lists it; its journal is kept until then");
 }
 
 bool wt_undo_gpu(const wt_undo *undo, const wt_card *open, wattle_error *error) {

@@ -31,7 +31,10 @@ bool wt_device_add_range(wt_device *device, double least, double most, double st
     return ok && wt_device_add_setting(device, most, error);
 }
 
-bool wt_device_settle(wt_device *device, wattle_error *error) {
+bool wt_device_survey(wt_device *device, wattle_error *error) {
+    if (!device->kind->survey(device, error)) {
+        return false;
+    }
     gsl_sort(device->settings, 1, device->setting_count);
     size_t kept = 0;
     for (size_t i = 0; i < device->setting_count; i++) {
@@ -56,9 +59,8 @@ bool wt_device_open_cpu(wt_device *device, wattle_error *error) {
         wt_error_set(error, WATTLE_NO_SENSOR, "there is no %s", sysfs);
         return false;
     }
-    return (device->knob == WATTLE_KNOB_CAP ? wt_device_open_cpu_cap
-                                            : wt_device_open_cpufreq)(device, error) &&
-           wt_device_settle(device, error);
+    device->kind = device->knob == WATTLE_KNOB_CAP ? &wt_cpu_cap : &wt_cpufreq;
+    return true;
 }
 
 bool wt_undo_apply(const wt_undo *undo, const wt_card *open, wattle_error *error) {

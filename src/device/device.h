@@ -1,4 +1,5 @@
-/* One knob of a GPU, or of all the CPUs. Opening only reads; see guard.h before setting. */
+/* One knob of a GPU, or of all the CPUs. Opening only finds the device, and surveying only
+ * reads it; see guard.h before setting. */
 #ifndef WT_DEVICE_DEVICE_H
 #define WT_DEVICE_DEVICE_H
 
@@ -16,8 +17,7 @@ typedef struct {
 
 /* All that it takes to put a device back, in any process. Start from {0}. */
 typedef struct {
-    char id[96]; /* a GPU's UUID, or "gpu-N" if it has none; or "cpu" */
-    unsigned gpu_index;
+    char id[96];      /* a GPU's UUID, or "gpu-N" if it has none; or "cpu" */
     bool locks_clock; /* a lock cannot be read back, only reset */
     double cap_mw;    /* 0 unless the GPU's cap is changed */
     wt_path sysfs;
@@ -28,6 +28,8 @@ typedef struct {
 typedef struct wt_device wt_device;
 
 typedef struct {
+    /* Lists the settings, and notes in the undo what is in force. */
+    bool (*survey)(wt_device *device, wattle_error *error);
     /* Checks that it took effect, as far as that can be read back. */
     bool (*set)(wt_device *device, double setting, wattle_error *error);
     /* NULL where the meter samples the clock. NAN if it is unknown. */
@@ -45,9 +47,11 @@ struct wt_device {
     char name[96];
     double *settings; /* ascending; a cap's end at the one that was in force */
     size_t setting_count, setting_capacity;
+    double averaging_s; /* the time over which a cap is kept to, or 0 if that is unknown */
     wt_undo undo;
     bool changed;
     wt_card card; /* of a GPU */
+    unsigned gpu_index;
 };
 
 /* card.c. A NULL index takes the only GPU. */
@@ -56,8 +60,7 @@ bool wt_device_open_gpu(wt_device *device, const size_t *index, wattle_error *er
 bool wt_undo_gpu(const wt_undo *undo, const wt_card *open, wattle_error *error);
 
 /* cpufreq.c and cpu_cap.c */
-bool wt_device_open_cpufreq(wt_device *device, wattle_error *error);
-bool wt_device_open_cpu_cap(wt_device *device, wattle_error *error);
+extern const wt_device_kind wt_cpufreq, wt_cpu_cap;
 
 /* files.c. Notes a file's number in the undo. False if it cannot be read. */
 bool wt_undo_save_file(wt_undo *undo, const char *name, wattle_error *error);
@@ -68,13 +71,13 @@ bool wt_undo_files(const wt_undo *undo, wattle_error *error);
 
 /* device.c */
 bool wt_device_open_cpu(wt_device *device, wattle_error *error);
+/* Reads the settings of an open device; it fails unless there are two or more. */
+bool wt_device_survey(wt_device *device, wattle_error *error);
 void wt_device_close(wt_device *device);
 bool wt_device_add_setting(wt_device *device, double setting, wattle_error *error);
 /* `least`, the multiples of `step` above it, and `most`. */
 bool wt_device_add_range(wt_device *device, double least, double most, double step,
                          wattle_error *error);
-/* Sorts them, and drops repeats. False if fewer than two are left. */
-bool wt_device_settle(wt_device *device, wattle_error *error);
 /* `open` may be NULL. */
 bool wt_undo_apply(const wt_undo *undo, const wt_card *open, wattle_error *error);
 

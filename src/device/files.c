@@ -31,14 +31,20 @@ bool wt_undo_save_file(wt_undo *undo, const char *name, wattle_error *error) {
     return true;
 }
 
+/* The ordinary file of a replayed machine is cut to length afterwards, so that it is never empty.
+ */
 static bool put(const char *path, double value, wattle_error *error) {
-    int file = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
-    bool ok = file >= 0 && dprintf(file, "%.0f\n", value) > 0;
+    int file = open(path, O_WRONLY | O_CLOEXEC);
+    int length = file >= 0 ? dprintf(file, "%.0f\n", value) : -1;
     int cause = errno;
+    if (length > 0) {
+        int result = ftruncate(file, length);
+        (void)result; /* it means nothing to the kernel's own files */
+    }
     if (file >= 0) {
         close(file);
     }
-    if (ok) {
+    if (length > 0) {
         return true;
     }
     bool denied = cause == EACCES || cause == EPERM || cause == EROFS;
@@ -65,14 +71,22 @@ bool wt_undo_write_file(const wt_undo *undo, const char *name, double value, dou
     return wt_fail(error, "%.0f did not take effect: %.500s reads %.0f", value, path.text, now);
 }
 
+/* A file that reads as it should is written too, since another limit may still be on its way there;
+ * but then it does not matter if that is refused. */
+static bool put_back(const wt_undo *undo, const wt_saved_file *file, wattle_error *error) {
+    double now = NAN;
+    if (wt_sysfs_count(undo->sysfs.text, file->name, &now) == 0 && now == file->value) {
+        put(wt_path_in(undo->sysfs.text, file->name).text, file->value, NULL);
+        return true;
+    }
+    return wt_undo_write_file(undo, file->name, file->value, 0, error);
+}
+
 /* In the order saved, a ceiling before its floor. One that fails does not stop the rest. */
 bool wt_undo_files(const wt_undo *undo, wattle_error *error) {
     bool ok = true;
     for (const wt_saved_file *file = undo->files; file < undo->files + undo->file_count; file++) {
-        double now = NAN;
-        if (wt_sysfs_count(undo->sysfs.text, file->name, &now) != 0 || now != file->value) {
-            ok = wt_undo_write_file(undo, file->name, file->value, 0, ok ? error : NULL) && ok;
-        }
+        ok = put_back(undo, file, ok ? error : NULL) && ok;
     }
     return ok;
 }

@@ -1,11 +1,17 @@
 #include "device/guard.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+static bool other_end_is_closed(int socket, int timeout_ms) {
+    struct pollfd end = {.fd = socket}; /* a hang-up is reported without being asked for */
+    return TEMP_FAILURE_RETRY(poll(&end, 1, timeout_ms)) > 0;
+}
 
 /* It is told which journal, and then waits for the socket to close. It has a session and a name of
  * its own, so that what kills wattle's group, or every "wattle", passes it over. */
@@ -17,10 +23,9 @@ static int watch(int socket, const void *subject) {
     setsid();
     prctl(PR_SET_NAME, "clock-watchdog");
     wt_path path;
-    int number = 0;
     if (!wt_send_number(socket, 1) ||
         TEMP_FAILURE_RETRY(recv(socket, &path, sizeof path, MSG_WAITALL)) != sizeof path ||
-        wt_receive_number(socket, &number)) {
+        !other_end_is_closed(socket, -1)) {
         return 0;
     }
     wt_journal journal = {0};
@@ -43,7 +48,7 @@ bool wt_guard_start(wt_guard *guard, wattle_error *error) {
             wt_fail(error, "the watchdog did not start"));
 }
 
-static bool take_journal(wt_guard *guard, const wt_device *device, wattle_error *error) {
+bool wt_guard_claim(wt_guard *guard, const wt_device *device, wattle_error *error) {
     bool busy = false;
     if (!wt_journal_open(&guard->journal, wt_journal_path(device->undo.id).text, false, &busy,
                          error)) {
@@ -67,12 +72,19 @@ static bool take_journal(wt_guard *guard, const wt_device *device, wattle_error 
 
 bool wt_guard_record(wt_guard *guard, const wt_device *device, wattle_error *error) {
     const wt_path *path = &guard->journal.path;
-    guard->recorded = take_journal(guard, device, error) &&
-                      (TEMP_FAILURE_RETRY(send(guard->watchdog.socket, path, sizeof *path,
+    guard->recorded = (TEMP_FAILURE_RETRY(send(guard->watchdog.socket, path, sizeof *path,
                                                MSG_NOSIGNAL)) == sizeof *path ||
                        wt_fail(error, "the watchdog has died")) &&
                       wt_journal_write(&guard->journal, &device->undo, error);
     return guard->recorded;
+}
+
+bool wt_guard_watchdog_has_died(wt_guard *guard) {
+    bool died = guard->watchdog.connected && other_end_is_closed(guard->watchdog.socket, 0);
+    if (died) {
+        wt_process_end(&guard->watchdog);
+    }
+    return died;
 }
 
 bool wt_guard_restore(wt_guard *guard, wt_device *device, wattle_error *error) {

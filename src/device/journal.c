@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 enum { FORMAT = 1, BOOT_ID_SIZE = 64 };
+static const char BY_HAND[] = "check the device's settings by hand, then remove that file";
 
 wt_path wt_journal_folder(void) {
     const char *chosen = wt_trusted_variable("WATTLE_JOURNAL");
@@ -148,7 +149,7 @@ bool wt_journal_read(const wt_journal *journal, wt_undo *undo, wt_journal_state 
         (info.st_mode & (S_IWGRP | S_IWOTH))) {
         wt_error_set(error, WATTLE_BAD_INPUT, "%.500s could have been written by another user",
                      path);
-        return wt_remedy(error, "check the device's settings by hand, then remove that file");
+        return wt_remedy(error, "%s", BY_HAND);
     }
     wt_document document = {0};
     const char *then = "";
@@ -156,8 +157,9 @@ bool wt_journal_read(const wt_journal *journal, wt_undo *undo, wt_journal_state 
     read_boot_id(now);
     bool ok = (wt_document_read(path, "a journal", &document, error) &&
                read_undo(&document, undo, &then, error)) ||
-              wt_remedy(error, "check the device's settings by hand, then remove that file");
-    *state = strcmp(then, now) == 0 ? WT_JOURNAL_CURRENT : WT_JOURNAL_OLD_BOOT;
+              wt_remedy(error, "%s", BY_HAND);
+    /* Where /proc is hidden there is no telling, and putting a device back does less harm. */
+    *state = *then && *now && strcmp(then, now) != 0 ? WT_JOURNAL_OLD_BOOT : WT_JOURNAL_CURRENT;
     wt_document_free(&document);
     return ok;
 }

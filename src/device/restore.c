@@ -4,8 +4,11 @@
 #include "report/report.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 static int is_journal(const struct dirent *entry) {
     return fnmatch("*.journal", entry->d_name, FNM_PERIOD) == 0;
@@ -53,6 +56,13 @@ static bool restore_one(const char *path, bool even_after_boot, wattle_report *r
     return ok;
 }
 
+static bool cannot_look(const char *folder, wattle_error *error) {
+    bool denied = errno == EACCES;
+    wt_error_set(error, denied ? WATTLE_NO_SENSOR : WATTLE_FAILED,
+                 "cannot look for journals in %.500s: %s", folder, strerror(errno));
+    return denied && wt_remedy(error, "start wattle with sudo");
+}
+
 wattle_report *wattle_restore(bool even_after_boot, wattle_error *error) {
     wattle_report *report = wt_report_new(error);
     if (!report) {
@@ -62,7 +72,7 @@ wattle_report *wattle_restore(bool even_after_boot, wattle_error *error) {
     wt_path folder = wt_journal_folder();
     struct dirent **entries = NULL;
     int count = scandir(folder.text, &entries, is_journal, alphasort);
-    bool ok = true;
+    bool ok = count >= 0 || errno == ENOENT || cannot_look(folder.text, error);
     /* One that fails does not leave the others changed. */
     for (int i = 0; i < count; i++) {
         ok = restore_one(wt_path_in(folder.text, entries[i]->d_name).text, even_after_boot, report,
@@ -74,6 +84,10 @@ wattle_report *wattle_restore(bool even_after_boot, wattle_error *error) {
     if (report->block_count == 0) {
         wt_report_say(report, WT_BLOCK_ANSWER, "There is nothing to restore: %s has no journal.",
                       folder.text);
+        if (geteuid() != 0) {
+            wt_report_say(report, WT_BLOCK_SENTENCE,
+                          "A search that was started with sudo is restored with sudo.");
+        }
     }
     return wt_report_finish(report, ok, error);
 }

@@ -109,7 +109,8 @@ wt_fleet wt_fleet_solve(const wt_member *members, size_t left) {
         const wt_analysis *analysis = members[fleet.count].analysis;
         fleet.low = fmax(fleet.low, analysis->choices[0].setting);
         fleet.high = fmin(fleet.high, analysis->choices[analysis->choice_count - 1].setting);
-        fleet.finest = analysis->choice_count > fleet.finest->choice_count ? analysis : fleet.finest;
+        fleet.finest =
+            analysis->choice_count > fleet.finest->choice_count ? analysis : fleet.finest;
     }
     if (fleet.low <= fleet.high) {
         double wanted = options->default_setting;

@@ -19,7 +19,8 @@ void wt_live_tell(const wt_live *live, const char *format, ...) {
     wt_text_free(&text);
 }
 
-void wt_live_cut_short(wt_live *live, const wattle_error *error) {
+/* Turns the error into a warning and a status, so that what was measured is kept. */
+static void cut_short(wt_live *live, const wattle_error *error) {
     wt_report_advise(live->log, error->message, error->remedy);
     live->status = live->status ? live->status : (int)error->status;
 }
@@ -77,11 +78,11 @@ static bool search(wt_live *live, wattle_error *error) {
     }
     bool has_rows = wattle_table_rows(live->log->rows) > 0;
     if (!ok && has_rows) {
-        wt_live_cut_short(live, error);
+        cut_short(live, error);
     }
     bool was_changed = live->device.changed;
     if (!wt_guard_restore(&live->guard, &live->device, error)) {
-        wt_live_cut_short(live, error);
+        cut_short(live, error);
         return has_rows;
     }
     if (was_changed) {
@@ -111,7 +112,9 @@ wattle_report *wattle_tune_live(char *const *argv, const wattle_live_options *li
     bool dry_run = state.live.dry_run;
     bool ok = state.log && check(&state, &cause) &&
               (dry_run || wt_guard_start(&state.guard, &cause)) && open_device(&state, &cause) &&
-              wt_live_plan(&state, &cause) && (dry_run || search(&state, &cause));
+              (dry_run || wt_guard_claim(&state.guard, &state.device, &cause)) &&
+              wt_device_survey(&state.device, &cause) && wt_live_plan(&state, &cause) &&
+              (dry_run || search(&state, &cause));
     wattle_report *report = ok ? wt_live_report(&state, &cause) : NULL;
     release(&state);
     if (!report && error) {

@@ -42,8 +42,6 @@ typedef struct {
 
 /* live.c */
 void wt_live_tell(const wt_live *live, const char *format, ...) WT_PRINTF(2, 3);
-/* Turns the error into a warning and a status, so that what was measured is kept. */
-void wt_live_cut_short(wt_live *live, const wattle_error *error);
 
 /* caller.c. Whether wattle is root through sudo, and for whom. */
 bool wt_sudo_caller(uid_t *uid, gid_t *gid);

@@ -50,10 +50,6 @@ static double in_widest_gap(const wt_analysis *analysis, double low, double high
     return best;
 }
 
-static double first_known(double first, double second) {
-    return isnan(first) ? second : first;
-}
-
 double wt_next_setting(const wt_analysis *analysis) {
     const wt_sweep *sweep = analysis->sweep;
     if (!analysis->choices || analysis->verdict == WT_NO_TREND ||
@@ -61,14 +57,16 @@ double wt_next_setting(const wt_analysis *analysis) {
         bool wide = sweep->points[0].setting < 0.5 * sweep->points[sweep->count - 1].setting &&
                     analysis->plateau.first > 1;
         double gap = in_widest_gap(analysis, 0, INFINITY);
-        return wide ? first_known(gap, below_all(analysis)) : first_known(below_all(analysis), gap);
+        return wide ? wt_first_known(gap, below_all(analysis))
+                    : wt_first_known(below_all(analysis), gap);
     }
     const wt_ranged *best = &analysis->best[WT_GOAL_WITHIN].setting;
     bool at_bottom = best->value <= (1 + APART) * sweep->points[0].setting;
-    double next = first_known(at_bottom ? below_all(analysis) : NAN, if_new(analysis, best->value));
-    next = first_known(
+    double next =
+        wt_first_known(at_bottom ? below_all(analysis) : NAN, if_new(analysis, best->value));
+    next = wt_first_known(
         next, in_widest_gap(analysis, (1 - APART) * best->value, (1 + APART) * best->value));
-    return first_known(next, in_widest_gap(analysis, best->low, best->high));
+    return wt_first_known(next, in_widest_gap(analysis, best->low, best->high));
 }
 
 size_t wt_more_settings(const wt_sweep *sweep, wt_settings available, size_t total, double *added) {

@@ -67,7 +67,7 @@ void wt_live_intent(const wt_live *live, wt_text *text) {
     if (live->live.cpu) {
         wt_text_printf(text, "the CPUs");
     } else {
-        wt_text_printf(text, "GPU %u (%s)", device->undo.gpu_index, device->name);
+        wt_text_printf(text, "GPU %u (%s)", device->gpu_index, device->name);
     }
     wt_text_printf(text, " for all its users, between %s and %s, ",
                    wt_number_text(settings->values[0], 6).text,

@@ -25,7 +25,7 @@ static bool no_sensor(const wt_live *live, wattle_error *error) {
 }
 
 bool wt_live_open_meter(wt_live *live, wattle_error *error) {
-    wt_short_text index = wt_number_text(live->device.undo.gpu_index, 9);
+    wt_short_text index = wt_number_text(live->device.gpu_index, 9);
     live->meter = wattle_meter_new_for(live->live.cpu ? "none" : index.text, error);
     wattle_window *window = live->meter ? wattle_window_open(live->meter, error) : NULL;
     wattle_reading *reading = window ? wattle_window_read(window, error) : NULL;
@@ -51,6 +51,12 @@ bool wt_live_set(wt_live *live, double setting, wattle_error *error) {
 bool wt_stint_wait(wt_live *live, wt_stint *stint, double time_s, wattle_error *error) {
     if (!wt_child_wait(&live->child, wt_now_s() + time_s, error)) {
         return false;
+    }
+    if (wt_guard_watchdog_has_died(&live->guard)) {
+        wt_live_tell(live,
+                     "The watchdog has died. If wattle is killed too, put %s back with: sudo "
+                     "wattle tune --restore",
+                     live->device.name);
     }
     bool asks = stint->window && live->device.kind->clock_mhz && !wt_child_has_ended(&live->child);
     double mhz = asks ? live->device.kind->clock_mhz(&live->device) : NAN;
@@ -92,6 +98,12 @@ bool wt_stint_read(wt_live *live, wt_stint *stint, wt_point *point, wattle_error
         if (is_ours(live, share) && share->domain.kind == WT_KIND_GPU) {
             take_state(live, &share->tally, point);
         }
+    }
+    if (reading->time_s < 2 * live->device.averaging_s) {
+        wt_report_warn(live->log,
+                       "the cap limits the mean power over %s, so runs this short can exceed it; "
+                       "measure for at least twice that",
+                       wt_quantity(live->device.averaging_s, WT_SECONDS).text);
     }
     wattle_reading_free(reading);
     return (whole && point->power_w > 0) ||
@@ -137,11 +149,22 @@ static bool took_effect(wt_live *live, const wt_point *point, wattle_error *erro
     return true;
 }
 
+static void save_checkpoint(const wt_live *live) {
+    const char *path = live->live.checkpoint;
+    wattle_error cause = {0};
+    if (path && wattle_report_save(live->log, WATTLE_FORMAT_CSV, path, &cause)) {
+        wattle_tune_hand_over(path);
+    } else if (path) {
+        wt_report_warn(live->log, "%s", cause.message);
+    }
+}
+
 bool wt_live_record(wt_live *live, const wt_point *point, wattle_error *error) {
     if (!took_effect(live, point, error)) {
         return false;
     }
     add_row(live, point);
+    save_checkpoint(live);
     wattle_knob knob = live->device.knob;
     char remark[96] = "";
     if (knob == WATTLE_KNOB_CLOCK && wt_clock_overruled(point)) {
@@ -153,12 +176,5 @@ bool wt_live_record(wt_live *live, const wt_point *point, wattle_error *error) {
                  wt_quantity(point->time_s, WT_SECONDS).text, live->live.online ? " a step" : "",
                  wt_quantity(point->power_w, WT_WATTS).text,
                  wt_quantity(point->power_w * point->time_s, WT_JOULES).text, remark);
-    const char *path = live->live.checkpoint;
-    wattle_error cause = {0};
-    if (path && wattle_report_save(live->log, WATTLE_FORMAT_CSV, path, &cause)) {
-        wattle_tune_hand_over(path);
-    } else if (path) {
-        wt_report_warn(live->log, "%s", cause.message);
-    }
     return !live->log->rows->failed || wt_no_memory(error);
 }

@@ -6,9 +6,14 @@
 #include "report/report.h"
 #include "table/column.h"
 
+#include <math.h>
 #include <wattle/tune.h>
 
 enum { WT_LEAST_SETTINGS = 4, WT_MOST_SETTINGS = 2000 };
+
+static inline double wt_first_known(double first, double second) {
+    return isnan(first) ? second : first;
+}
 
 /* What differs between the knobs, for those who speak of them. */
 typedef struct {
@@ -118,7 +123,8 @@ bool wt_sweeps_label(wt_sweeps *sweeps, const wt_trials *trials, const wt_trial 
 bool wt_sweeps_name(wt_sweeps *sweeps, wattle_error *error);
 /* NULL if the sweep has none. */
 const char *wt_sweep_label(const wt_sweeps *sweeps, size_t index, const char *column);
-/* Adds to a key what the sweeps of one fleet share: the GPU type, the knob and the other settings. */
+/* Adds to a key what the sweeps of one fleet share: the GPU type, the knob and the other settings.
+ */
 void wt_append_fleet(wt_text *key, const wt_sweeps *sweeps, size_t index);
 
 #endif

@@ -120,23 +120,22 @@ static bool is_partial(const reader *r, size_t row) {
     return read_flag(&r->columns[PARTIAL], row, &flag, NULL) && flag > 0;
 }
 
-static double first_of(double first, double second) {
-    return isnan(first) ? second : first;
-}
-
 static void derive(const double *cells, wt_trial *trial) {
     trial->freq_mhz = cells[FREQ];
     trial->cap_w = cells[CAP];
     trial->hours = cells[HOURS];
     trial->shard = cells[SHARD];
     trial->by_throughput = !isnan(cells[THROUGHPUT]);
-    double time_s = first_of(1 / cells[THROUGHPUT], cells[TIME]);
-    trial->time_s = first_of(time_s, cells[PREDICTED_TIME]);
-    double power_w = first_of(cells[POWER], cells[ENERGY] / first_of(cells[TIME], trial->time_s));
-    trial->power_w = first_of(
-        power_w, first_of(cells[PREDICTED_POWER], cells[PREDICTED_ENERGY] / cells[PREDICTED_TIME]));
+    double time_s = wt_first_known(1 / cells[THROUGHPUT], cells[TIME]);
+    trial->time_s = wt_first_known(time_s, cells[PREDICTED_TIME]);
+    double power_w =
+        wt_first_known(cells[POWER], cells[ENERGY] / wt_first_known(cells[TIME], trial->time_s));
+    trial->power_w =
+        wt_first_known(power_w, wt_first_known(cells[PREDICTED_POWER],
+                                               cells[PREDICTED_ENERGY] / cells[PREDICTED_TIME]));
     trial->predicted = isnan(time_s) || isnan(power_w);
-    trial->actual_mhz = first_of(cells[ACTUAL], trial->predicted ? cells[PREDICTED_FREQ] : NAN);
+    trial->actual_mhz =
+        wt_first_known(cells[ACTUAL], trial->predicted ? cells[PREDICTED_FREQ] : NAN);
 }
 
 static const char *flaw(const reader *r, const wt_trial *trial, const double *cells) {
@@ -165,14 +164,15 @@ static size_t family_of(reader *r, wt_trials *trials, const wt_trial *trial) {
 static bool read_row(reader *r, size_t row, wt_trials *trials, wattle_error *error) {
     double cells[NUMBER_COUNT];
     wt_trial trial = {.table = r->table, .row = row};
-    if (!read_numbers(r, row, cells, error) || !read_flag(&r->columns[THROTTLED], row, &trial.throttled, error)) {
+    if (!read_numbers(r, row, cells, error) ||
+        !read_flag(&r->columns[THROTTLED], row, &trial.throttled, error)) {
         return false;
     }
     derive(cells, &trial);
     trial.gpu = wt_column_text(&r->columns[GPU], row);
     /* A kernel's row is one GPU's share, whatever its tp. */
     bool of_model = wt_column_text(&r->columns[MODEL], row) != NULL;
-    trial.devices = first_of(cells[GPU_COUNT], of_model ? first_of(cells[TP], 1) : 1);
+    trial.devices = wt_first_known(cells[GPU_COUNT], of_model ? wt_first_known(cells[TP], 1) : 1);
     trial.workload = wt_column_text(&r->columns[WORKLOAD], row);
     const char *why = flaw(r, &trial, cells);
     if (why) {

@@ -4,7 +4,8 @@
  * "lock_mhz" and "cap_mw" are what the setters write, and "calls" lists them. A test may write
  * "load" (percent of the usual power), "refuse" (the setters' error), "ignore" (they succeed, and
  * do nothing), "fail_once" (the next does its work, and gives this error), "no_reasons" (it never
- * says why it is slow), "lost", and "count". */
+ * says why it is slow), "enforced_mw" (a limit set out of band), "lost", "count", and "hidden" (how
+ * many GPUs before these are not listed). Its name is $SIMULATED_NAME, if that is set. */
 #ifndef WT_TESTS_SIMULATED_GPU_H
 #define WT_TESTS_SIMULATED_GPU_H
 

@@ -7,6 +7,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define DECLARE(ours, symbol, ...) wt_nvml_result symbol(__VA_ARGS__);
 WT_NVML_FUNCTIONS(DECLARE)
@@ -74,12 +75,13 @@ wt_nvml_result nvmlDeviceGetHandleByIndex_v2(unsigned index, wt_nvml_device *dev
 }
 
 wt_nvml_result nvmlDeviceGetName(wt_nvml_device device, char *name, unsigned size) {
-    snprintf(name, size, "Simulated GPU");
+    const char *chosen = getenv("SIMULATED_NAME");
+    snprintf(name, size, "%s", chosen ? chosen : "Simulated GPU");
     return device ? state() : BAD_ARGUMENT;
 }
 
 wt_nvml_result nvmlDeviceGetUUID(wt_nvml_device device, char *uuid, unsigned size) {
-    snprintf(uuid, size, "GPU-simulated-%u", device->index);
+    snprintf(uuid, size, "GPU-simulated-%u", device->index + gpu_read("hidden", 0));
     return state();
 }
 
@@ -95,6 +97,10 @@ wt_nvml_result nvmlDeviceGetPowerUsage(wt_nvml_device device, unsigned *power) {
 
 wt_nvml_result nvmlDeviceGetPowerManagementLimit(wt_nvml_device device, unsigned *limit) {
     return give(device, limit, gpu_read("cap_mw", USUAL_CAP_MW));
+}
+
+wt_nvml_result nvmlDeviceGetEnforcedPowerLimit(wt_nvml_device device, unsigned *limit) {
+    return give(device, limit, gpu_read("enforced_mw", gpu_read("cap_mw", USUAL_CAP_MW)));
 }
 
 wt_nvml_result nvmlDeviceGetPowerManagementLimitConstraints(wt_nvml_device device, unsigned *least,
