@@ -113,6 +113,38 @@ class Clocks(TuneTest):
             self.assertEqual(result["capped"], [1800])
             self.assertLess(result["fit"]["rmse_w"], 1e-6)
 
+    def test_one_hot_card_does_not_speak_for_a_cluster(self):
+        clocks, header = CLOCKS[32::8], HEADER.strip() + ",throttled,file\n"
+        sound = header + 2 * sweep(clocks=clocks, more=",no,a.csv")
+        hot = sweep(clocks=clocks[-2:], time=lambda _: 1.3, more=",yes,hot.csv")
+        document = self.tune(sound + hot)
+        self.assertEqual(document["sweeps"], self.tune(sound)["sweeps"])
+        self.assertRegex(document["warnings"][0], "t.csv:16: .*hot.csv.*1 more")
+        self.assertEqual(self.one(sound + 3 * hot)["capped"], list(clocks[-2:]))
+
+    def test_overruled_clocks_of_different_power_are_no_plateau(self):
+        clocks = CLOCKS[32::8]
+        rows = "".join(sweep(clocks=[f], more=f",{f > 1200}") for f in clocks)
+        result = self.one(HEADER.strip() + ",throttled\n" + rows)
+        self.assertEqual((result["capped"], result["plateau"]["points"]), ([1290, 1410], 1))
+        mhz = result["best_energy"]["setting"]
+        energy = smooth_w(mhz) * 1410 / mhz / smooth_w(1410)
+        self.assert_near(result["best_energy"]["energy_change"] + 1, energy, 0.01)
+
+    def test_partial_runs_are_left_out_unless_all_are(self):
+        header = HEADER.strip() + ",partial\n"
+        document = self.tune(header + sweep(more=",false") + "a100,md,600,150,0.1,true\n")
+        self.assertEqual(document["sweeps"], self.tune(HEADER + sweep())["sweeps"])
+        self.assertIn("only part of its run", document["warnings"][0])
+        self.assertIn("every run", self.tune(header + sweep(more=",true"))["warnings"][0])
+
+    def test_different_numbers_of_gpus_are_not_pooled(self):
+        table = HEADER.strip() + ",gpu_count\n" + sweep(more=",4") + sweep(more=",8")
+        self.refused(
+            ["tune", self.write("t.csv", table)], "t.csv:83", "--by gpu,workload,gpu_count"
+        )
+        self.assertEqual(len(self.tune(table, "--by=gpu,workload,gpu_count")["sweeps"]), 2)
+
     def test_repeats_give_error_bars(self):
         runs = (
             sweep(clocks=CLOCKS[::10], power=lambda f, k=k: k * smooth_w(f))
@@ -192,6 +224,22 @@ class Fleet(TuneTest):
         energy = smooth_w(1350) * (0.9 + 0.1 * 1410 / 1350) / smooth_w(1410)
         self.assert_near(fleet["energy_change"] + 1, energy, 0.002)
         self.assertEqual([round(w["time_change"], 2) for w in fleet["workloads"]], [0.04, 0])
+
+    def test_the_tradeoff_is_what_each_limit_would_give(self):
+        (fleet,) = self.tune(self.TABLE)["fleet"]
+        self.assertEqual(len(fleet["tradeoff"]), 5)  # no clock is within 1%
+        for trade in fleet["tradeoff"]:
+            (limited,) = self.tune(self.TABLE, "--max-slowdown", trade.pop("max_slowdown"))["fleet"]
+            self.assertEqual(trade, {key: limited[key] for key in trade})
+
+    def test_hours_count_once_and_those_of_no_sweep_are_named(self):
+        table = HEADER.strip() + ",batch\n" + sweep(more=",1") + sweep(more=",8")
+        table += sweep("cfd", more=",1") + sweep(more=",1").replace("a100", "h100")
+        hours = self.write("a.csv", "workload,gpu_hours\nmd,60\ncfd,10\nMD,30\n")
+        document = self.tune(table, hours, self.write("b.csv", "workload,gpu_hours\nmd,40\n"))
+        shares = [[w["gpu_hours"] for w in fleet["workloads"]] for fleet in document["fleet"]]
+        self.assertEqual(shares, [[50, 50, 10], [100]])
+        self.assertRegex(document["warnings"][0], "a.csv:4: .* 30%")
 
     def test_or_their_mean(self):
         (fleet,) = self.tune(self.TABLE, "--max-slowdown", "5%", "--mean-slowdown")["fleet"]

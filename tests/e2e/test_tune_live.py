@@ -1,95 +1,14 @@
 """tune --live, against a simulated GPU and a made-up /sys. Nothing here depends on how long a run
 takes: the search's accuracy is tested without a clock, in unit/test_tune.c."""
 
-import csv
 import json
 import os
-import signal
+import shlex
 import subprocess
-import time
 import unittest
-from pathlib import Path
 
-from machines import MachineTest, advance, python
-from support import BUILD, WATTLE
-
-SIMULATED = BUILD / "tests" / "simulated"
-WORK = [SIMULATED / "simulated-work", 0.05, 1]
-# Runs for good from its second run on, once it has said so.
-STALL = [
-    "sh",
-    "-c",
-    "test -e first || exec touch first; echo $$ > pid; mv pid stalled; exec sleep 600",
-]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        time.sleep(0.01)
-
-
-def state_of(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    except OSError:
-        return ["Z", "0"]
-
-
-class LiveTest(MachineTest):
-    def setUp(self):
-        super().setUp()
-        self.write("gpu/calls", "")
-        self.write("sys/empty", "")
-        self.env = {k: v for k, v in self.env.items() if not k.startswith("SUDO_")}
-        self.env["WATTLE_NVML"] = str(SIMULATED / "libsimulated-nvml.so")
-        self.env["SIMULATED_GPU"] = str(self.folder / "gpu")
-        self.env["WATTLE_JOURNAL"] = str(self.folder / "journal")
-
-    def launch(self, *args):
-        process = subprocess.Popen(
-            [WATTLE, "tune", *map(str, args)],
-            cwd=self.folder,
-            env=self.env,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-            start_new_session=True,
-        )
-        self.addCleanup(process.__exit__, None, None, None)
-        self.addCleanup(process.kill)
-        return process
-
-    def tune(self, *args, status=0):
-        process = self.launch(*args)
-        out, err = process.communicate(timeout=600)
-        self.assertEqual(process.returncode, status, err)
-        return out + err
-
-    def result(self, *args, status=0):
-        self.said = self.tune("--live", "--json", "result.json", *args, status=status)
-        return json.loads(self.read("result.json"))
-
-    def read(self, name):
-        return (self.folder / name).read_text().strip()
-
-    def calls(self):
-        return [line.split() for line in self.read("gpu/calls").splitlines()]
-
-    def journals(self):
-        return list((self.folder / "journal").glob("*.journal"))
-
-    def stalled(self, *args):
-        """A search of caps on a GPU whose limit is 250 W, in its second run."""
-        self.write("gpu/cap_mw", "250000")
-        for name in "first", "stalled":
-            (self.folder / name).unlink(missing_ok=True)
-        process = self.launch("--live", "--knob", "cap", *args, "--", *STALL)
-        wait_for((self.folder / "stalled").exists)
-        self.assertNotEqual(self.read("gpu/cap_mw"), "250000")
-        return process
+from live import POLICY, WORK, LiveTest
+from machines import advance, python
 
 
 class Search(LiveTest):
@@ -100,7 +19,12 @@ class Search(LiveTest):
         self.assertEqual(self.calls()[0], ["lock", "1980"])
         self.assertEqual(self.calls()[-1], ["reset", "0"])
         self.assertEqual(self.journals(), [])
-        for part in "will be lost", f"nvidia-smi -i 0 -lgc {best},{best}", f"--gpu-freq={best}":
+        for part in (
+            "will be lost",
+            "-pm 1",
+            f"nvidia-smi -i 0 -lgc {best},{best}",
+            f"--gpu-freq={best}",
+        ):
             self.assertIn(part, self.said)
 
     def test_a_lock_that_does_not_hold_is_flagged_with_or_without_reasons(self):
@@ -117,6 +41,21 @@ class Search(LiveTest):
         for call, value in self.calls():
             self.assertEqual(call, "cap")
             self.assertLessEqual(int(value), 250000)
+
+    def test_no_cap_is_tried_above_one_that_is_set_out_of_band(self):
+        self.write("gpu/enforced_mw", "300000")
+        plan = self.result("--knob", "cap", "--all", "--dry-run", "--", "true")["plan"]
+        self.assertEqual(max(row["power_cap_w"] for row in plan), 300)
+
+    def test_names_stay_out_of_the_commands_that_apply_the_result(self):
+        self.env["SIMULATED_NAME"] = "$(touch x)\n\x1b[2J'; reboot"
+        for knob in "clock", "cap":
+            command = "sh", "-c", shlex.join(map(str, WORK)), "`reboot`\n\x1b[2J"
+            document = self.result("--knob", knob, "--runs", 4, "--", *command)
+            self.assertEqual(document["sweeps"][0]["gpu"], self.env["SIMULATED_NAME"])
+            self.assertNotIn("reboot", document["apply"])
+            self.assertNotIn("\x1b", self.said)
+            self.assertNotRegex(self.said, r"(?m)^\S*\[2J")
 
     def test_a_dry_run_changes_nothing(self):
         plan = self.result("--all", "--dry-run", "--", "touch", "ran")["plan"]
@@ -149,103 +88,14 @@ class Search(LiveTest):
         self.assertEqual((self.folder / "result.json").stat().st_uid, 65534)
 
 
-class Faults(LiveTest):
-    def test_no_permission_is_found_before_any_run(self):
-        self.write("gpu/refuse", "4")
-        for mode in [], ["--online"]:
-            self.assertIn("sudo", self.tune("--live", *mode, "--", "touch", "ran", status=3))
-        self.assertEqual({call for call, _ in self.calls()}, {"lock"})
-        self.assertFalse((self.folder / "ran").exists())
-        self.assertEqual(self.journals(), [])
-
-    def test_a_setter_that_fails_after_doing_its_work(self):
-        self.write("gpu/cap_mw", "250000")
-        for knob, state, before in ("cap", "cap_mw", "250000"), ("clock", "lock_mhz", "0"):
-            self.write("gpu/fail_once", "10")  # a time-out
-            top = 200 if knob == "cap" else 1200
-            self.tune("--live", "--knob", knob, "--default", top, "--", "true", status=3)
-            self.assertEqual(self.read(f"gpu/{state}"), before)
-
-    def test_a_setting_that_is_ignored(self):
-        self.write("gpu/ignore", "1")
-        for knob in "clock", "cap":
-            self.assertIn(
-                "did not take effect", self.tune("--live", "--knob", knob, "--", *WORK, status=1)
-            )
-
-    def test_a_command_that_fails(self):
-        self.assertIn("status 7", self.tune("--live", "--", "sh", "-c", "exit 7", status=1))
-        self.assertEqual((self.read("gpu/lock_mhz"), self.journals()), ("0", []))
-
-    def test_signals_restore_and_keep_what_was_measured(self):
-        for number, status in (signal.SIGINT, -signal.SIGINT), (signal.SIGTERM, 143):
-            process = self.stalled("--json", "result.json")
-            process.send_signal(number)
-            self.assertEqual(process.wait(), status)
-            self.assertEqual((self.read("gpu/cap_mw"), self.journals()), ("250000", []))
-            self.assertEqual(len(json.loads(self.read("result.json"))["runs"]), 1)
-
-    def test_the_watchdog_restores_after_a_kill(self):
-        for kill in os.kill, os.killpg:
-            process = self.stalled("--csv", "so-far.csv")
-            kill(process.pid, signal.SIGKILL)
-            wait_for(lambda: not self.journals() and state_of(self.read("stalled"))[0] == "Z")
-            self.assertEqual(self.read("gpu/cap_mw"), "250000")
-            self.assertEqual(len(list(csv.DictReader(self.read("so-far.csv").splitlines()))), 1)
-
-    def kill_both(self):
-        process = self.stalled()
-        self.assertIn("another wattle", self.tune("--live", "--", "true", status=1))
-        self.assertIn("still running", self.tune("--restore"))
-        states = {int(p.name): state_of(p.name) for p in Path("/proc").glob("[0-9]*")}
-        children = [pid for pid, state in states.items() if int(state[1]) == process.pid]
-        (watchdog,) = (pid for pid in children if os.getsid(pid) == pid)
-        os.kill(watchdog, signal.SIGKILL)
-        process.kill()
-        process.communicate()
-        wait_for(lambda: all(state_of(pid)[0] == "Z" for pid in children))
-
-    def test_the_journal_restores_after_both_are_killed(self):
-        self.kill_both()
-        self.assertIn("--restore", self.tune("--live", "--", "true", status=1))
-        self.tune("--restore")
-        self.assertEqual((self.read("gpu/cap_mw"), self.journals()), ("250000", []))
-        self.assertIn("nothing to restore", self.tune("--restore"))
-
-    def test_a_journal_from_an_earlier_boot_is_replayed_only_if_asked(self):
-        journal = {
-            "format": 1,
-            "boot_id": "earlier",
-            "device": "GPU-simulated-0",
-            "power_cap_mw": 250000,
-        }
-        self.write("journal/old.journal", journal).chmod(0o644)
-        self.assertIn("before the last boot", self.tune("--restore"))
-        self.assertEqual((self.calls(), self.journals()), ([], []))
-        self.write("journal/old.journal", journal).chmod(0o666)
-        self.assertIn("another user", self.tune("--restore", "--after-boot", status=2))
-        self.journals()[0].chmod(0o644)
-        self.tune("--restore", "--after-boot")
-        self.assertEqual(self.calls(), [["cap", "250000"]])
-
-    def test_a_gpu_that_is_lost_keeps_its_journal(self):
-        command = "sh", "-c", "test -e first || exec touch first; echo 1 > gpu/lost"
-        self.assertIn("may still be changed", self.tune("--live", "--", *command, status=1))
-        self.write("gpu/lost", "0")
-        self.tune("--restore")
-        self.assertEqual((self.read("gpu/lock_mhz"), self.journals()), ("0", []))
-
-
 class Cpus(LiveTest):
-    POLICY = "sys/devices/system/cpu/cpufreq/policy"
-
     def test_clocks(self):
         counter = self.zone("intel-rapl:0", "package-0")
         files = {"cpuinfo_min": 800000, "scaling_min": 2000000, "scaling_max": 3000000}
-        files = {f"{self.POLICY}{i}/{k}_freq": str(v) for k, v in files.items() for i in (0, 1)}
+        files = {f"{POLICY}{i}/{k}_freq": str(v) for k, v in files.items() for i in (0, 1)}
         for name, value in files.items():
             self.write(name, value)
-        note = f'cat {self.POLICY}1/scaling_max_freq >> seen; exec "$@"'
+        note = f'cat {POLICY}1/scaling_max_freq >> seen; exec "$@"'
         work = advance((counter, 10**6), pause=0.05)
         document = self.result("--cpu", "--all", "--runs", 4, "--", "sh", "-c", note, "sh", *work)
         seen = [int(khz) / 1000 for khz in self.read("seen").split()]
@@ -265,6 +115,33 @@ class Cpus(LiveTest):
         last = self.result(*args, "--", "sh", "-c", note, "sh", *work)["runs"][-1]
         self.assertEqual(self.read("seen"), f"200000000{last['power_cap_w']}000000")
         self.assertEqual(self.read(counter.with_name("constraint_1_power_limit_uw")), "125000000")
+
+    def test_cores_of_another_kind_get_a_state_of_their_own(self):
+        counter = self.zone("intel-rapl:0", "package-0")
+        for policy, states in (0, [300, 574, 1800]), (4, [400, 500, 1200, 2800]):
+            khz = [mhz * 1000 for mhz in states]
+            self.write(f"{POLICY}{policy}/scaling_available_frequencies", " ".join(map(str, khz)))
+            for name, at in ("cpuinfo_min", 0), ("scaling_min", 0), ("scaling_max", -1):
+                self.write(f"{POLICY}{policy}/{name}_freq", str(khz[at]))
+        note = f'echo $(cat {POLICY}?/scaling_max_freq) >> seen; exec "$@"'
+        self.result("--cpu", "--all", "--", "sh", "-c", note, "sh", *advance((counter, 10**6)))
+        expected = {"300000 400000", "300000 500000", "574000 1200000", "1800000 2800000"}
+        self.assertEqual(set(self.read("seen").splitlines()), expected)
+
+    def test_packages_keep_their_proportions_and_short_runs_are_doubted(self):
+        for package, limit_w in enumerate((100, 200)):
+            counter = self.zone(f"intel-rapl:{package}", f"package-{package}")
+            self.write(counter.with_name("constraint_0_name"), "long_term")
+            self.write(counter.with_name("constraint_0_power_limit_uw"), f"{limit_w}000000")
+            self.write(counter.with_name("constraint_0_time_window_us"), "1000000000")
+        counters = [(path, 10**6) for path in self.folder.glob("sys/class/*/*/energy_uj")]
+        note = 'echo $(cat sys/class/*/*/*limit_uw) >> seen; exec "$@"'
+        args = "--cpu", "--knob", "cap", "--all", "--runs", 4
+        self.result(*args, "--", "sh", "-c", note, "sh", *advance(*counters))
+        seen = self.read("seen").splitlines()
+        self.assertEqual(seen[0], "100000000 200000000")
+        self.assertIn("20000000 40000000", seen)
+        self.assertIn("runs this short can exceed it", self.said)
 
     def test_a_machine_with_neither(self):
         for knob in "clock", "cap":

@@ -47,6 +47,10 @@ class FromLogs(CommandTest):
             self.write("jobs.csv", hours)
             self.assertIn(words, self.wattle("tune", "sweeps.csv", "jobs.csv", status=2).stderr)
 
+    def test_the_logs_themselves_are_pointed_to_import(self):
+        for path in "logs", "logs/md_705.csv", "rates.csv":
+            self.refused(["tune", path], path, "wattle import")
+
     def test_logs_that_do_not_name_their_clock(self):
         table = self.wattle("import", "logs", "--csv", "-").stdout
         self.assertIn("--name", self.wattle("tune", "-", stdin=table, status=2).stderr)
