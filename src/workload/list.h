@@ -4,7 +4,7 @@
 
 #include "workload/workload.h"
 
-enum { WT_LIST_LIMIT_MIB = 256 };
+enum { WT_LIST_LIMIT_MIB = 192 };
 
 /* Fills an empty workload, which the caller frees either way. */
 bool wt_list_read(const char *path, wt_workload *workload, wattle_error *error);

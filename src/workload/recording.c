@@ -1,5 +1,6 @@
 #include "workload/recording.h"
 
+#include "base/number.h"
 #include "table/encoding.h"
 #include "table/input.h"
 #include "workload/list.h"
@@ -22,6 +23,17 @@ typedef struct {
     double bytes; /* read so far */
 } source;
 
+static void finish_word(source *s, wt_text *text) {
+    static const char letters[] = "-INafinty";
+    for (size_t i = 0; i < strlen("-Infinity") && strchr(letters, text->data[text->length - 1]);
+         i++) {
+        char next = 0;
+        if (gzread(s->file, &next, 1) == 1) {
+            wt_text_append(text, &next, 1);
+        }
+    }
+}
+
 static bool read_more(source *s, wt_text *text, size_t *count, wattle_error *error) {
     char *room = wt_text_extend(text, PIECE_BYTES);
     if (!room) {
@@ -31,7 +43,13 @@ static bool read_more(source *s, wt_text *text, size_t *count, wattle_error *err
     *count = got > 0 ? (size_t)got : 0;
     text->length -= PIECE_BYTES - *count;
     text->data[text->length] = '\0';
+    if (*count == PIECE_BYTES) {
+        finish_word(s, text);
+    }
     s->bytes += (double)*count;
+    if (text->failed) {
+        return wt_no_memory(error);
+    }
     int status = Z_OK;
     gzerror(s->file, &status);
     if (status != Z_OK) {
@@ -123,7 +141,9 @@ bool wt_recording_read(const char *path, wt_recording *recording, wattle_error *
     gzbuffer(s.file, PIECE_BYTES / 4);
     recording->workload.kind = WT_INFERENCE;
     wt_text text = {0};
+    locale_t locale = wt_enter_c_locale(); /* names are compared without regard to case */
     bool ok = read_either(path, &s, &text, recording, error);
+    wt_leave_c_locale(locale);
     wt_text_free(&text);
     gzclose(s.file);
     return ok;

@@ -17,12 +17,8 @@ typedef struct {
 } batch_key;
 
 typedef struct {
-    double count, recorded_us;
-} batch;
-
-typedef struct {
     wt_keys keys;
-    batch *batches;
+    wt_trace_share *batches;
     size_t capacity;
 } tally;
 
@@ -100,13 +96,13 @@ static void read_calls(builder *b, const batch_key *key) {
     }
 }
 
-static bool add_batch(builder *b, const batch_key *key, batch each, wattle_error *error) {
+static bool add_batch(builder *b, const batch_key *key, wt_trace_share each, wattle_error *error) {
     wt_mapping *m = &b->mapping;
     read_calls(b, key);
     if (m->call.is_absurd) {
         wt_error_set(error, WATTLE_BAD_INPUT,
-                     "a tensor of %.80s has a size that is negative, is not whole, or is beyond "
-                     "the limit of %g elements",
+                     "a tensor of %.80s has a size that is negative, is not a whole number, or "
+                     "is beyond the limit of %g elements",
                      m->call.name, WT_MAX_ELEMENTS);
         return wt_remedy(error, "check its \"Input Dims\"");
     }
@@ -119,8 +115,7 @@ static bool add_batch(builder *b, const batch_key *key, batch each, wattle_error
     }
     add_kernels(b, &kernels, each.count, understood && key->flags & WT_PICK_MERGED);
     wt_workload_free(&kernels);
-    return wt_doubts_note(&b->doubts, m, understood, each.count, each.recorded_us) ||
-           wt_no_memory(error);
+    return wt_doubts_note(&b->doubts, m, understood, each) || wt_no_memory(error);
 }
 
 static bool build(builder *b, wattle_error *error) {

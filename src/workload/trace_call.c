@@ -99,9 +99,16 @@ static void read_type(const char *text, bool has_dims, wt_argument *arg) {
     }
 }
 
+/* Each size ends in a comma, so a null leaves one with nothing before it. */
+static bool are_numbers(const char *dims) {
+    size_t length = strspn(dims, "0123456789.eE+-,[] ");
+    return ends_item(dims[length]) && !memmem(dims, length, "[,", 2) &&
+           !memmem(dims, length, ",,", 2);
+}
+
 /* False if a size makes no sense. */
 static bool read_tensors(const char *dims, const char *strides, wt_argument *arg) {
-    bool sound = true;
+    bool sound = *dims != '[' || are_numbers(dims);
     do {
         wt_sizes d = {0};
         wt_sizes s = {0};

@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     const char *name;
     wt_argument args[WT_MOST_ARGUMENTS];
-    bool is_absurd; /* a size is negative, fractional, or beyond WT_MAX_ELEMENTS */
+    bool is_absurd; /* a size is no number, negative, fractional, or beyond WT_MAX_ELEMENTS */
 } wt_call;
 
 /* `text` is the name, dimensions, strides, types and values, each ending in a NUL. The call borrows

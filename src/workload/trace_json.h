@@ -7,7 +7,8 @@
 /* Whether the text starts as a trace would, and a kernel list would not. */
 bool wt_starts_as_trace(const char *text);
 
-/* Replaces `piece` with the next, which is empty at the end. */
+/* Replaces `piece` with the next, which is empty at the end. No piece ends within a bare word,
+ * such as -Infinity. */
 typedef bool wt_next_piece(void *source, wt_text *piece, wattle_error *error);
 
 /* `piece` holds the first. Errors start with `name`. The caller frees `events` either way. */

@@ -132,6 +132,7 @@ static const wt_operator operators[] = {
      "upsample_bilinear2d_backward upsample_bicubic2d_backward pixel_shuffle pixel_unshuffle "
      "_transform_bias_rescale_qkv _weight_norm_interface ",
      WORK(elementwise), .op = WT_COPY, .inputs = 1},
+    {" _weight_norm_interface_backward ", WORK(elementwise), .op = WT_COPY, .inputs = 2},
     {" sort ", WORK(elementwise), .op = WT_COPY, .inputs = 1, .passes = 4},
 
     {" dropout ", STAND_IN(dropout)},

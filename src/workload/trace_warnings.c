@@ -10,16 +10,16 @@ enum { MOST_NAMED = 8, LONGEST_NAME = 80 };
 /* Less of the recorded kernel time than this is not worth a warning of its own. */
 #define NOTABLE_SHARE 0.005
 
-static void add_share(wt_trace_share *share, double count, double recorded_us) {
-    share->count += count;
-    share->recorded_us += recorded_us;
+static void add_share(wt_trace_share *share, wt_trace_share calls) {
+    share->count += calls.count;
+    share->recorded_us += calls.recorded_us;
 }
 
 bool wt_doubts_note(wt_trace_doubts *doubts, const wt_mapping *mapping, bool understood,
-                    double count, double recorded_us) {
+                    wt_trace_share calls) {
     const wt_operator *known = mapping->known;
     const wt_call *call = &mapping->call;
-    add_share(&doubts->all, count, recorded_us);
+    add_share(&doubts->all, calls);
     doubts->has_wide_products |=
         (known->map == wt_map_product || known->map == wt_map_conv) && call->args[1].bytes >= 8;
     if (understood) {
@@ -32,8 +32,8 @@ bool wt_doubts_note(wt_trace_doubts *doubts, const wt_mapping *mapping, bool und
     if (number == WT_NO_KEY || !WT_RESERVE(doubts->shares, doubts->capacity, number + 1)) {
         return false;
     }
-    add_share(&doubts->shares[number], count, recorded_us);
-    add_share(&doubts->unknown, count, recorded_us);
+    add_share(&doubts->shares[number], calls);
+    add_share(&doubts->unknown, calls);
     return true;
 }
 

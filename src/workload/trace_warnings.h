@@ -4,6 +4,7 @@
 
 #include "workload/trace_nesting.h"
 
+/* Some calls, and the time that was recorded for them. */
 typedef struct {
     double count, recorded_us;
 } wt_trace_share;
@@ -21,7 +22,7 @@ typedef struct {
 
 /* Is told of every call that was picked. Both of these are false when out of memory. */
 bool wt_doubts_note(wt_trace_doubts *doubts, const wt_mapping *mapping, bool understood,
-                    double count, double recorded_us);
+                    wt_trace_share calls);
 bool wt_trace_warn(const wt_trace_doubts *doubts, const wt_trace_events *events,
                    const wt_picks *picks, wt_keys *warnings);
 void wt_doubts_free(wt_trace_doubts *doubts);

@@ -55,6 +55,16 @@ class RealTraces(TraceTest):
                 self.assertEqual(launches(self.predict(self.write("t", contents))), expected)
         self.assertEqual(launches(self.predict("-", stdin=text)), expected)
 
+    def test_infinities_as_python_and_printf_write_them(self):
+        """The reader takes 256 KiB at a time, and a word or an escape may lie across the cut."""
+        events = json.dumps(timeline(op('my::"NaN', Tensor(64, 64))))
+        expected = self.predict(self.write("t.json", events))
+        rest = '\\"NaN", "b": [-Infinity, NaN, Infinity, inf, -nan], "traceEvents": ' + events + "}"
+        for cut in range(32):
+            with self.subTest(cut):
+                text = '{"a": "'.ljust(2**18 - cut) + rest
+                self.assertEqual(self.predict(self.write("t.json", text)), expected)
+
     def test_a_kernel_list_on_standard_input(self):
         listed = [[{"batch": 64, "dim": 1024, "prec": "bf16"}, ["softmax"]]]
         expected = launches(self.predict(self.write("k.json", listed)))
@@ -106,6 +116,10 @@ class BadTraces(TraceTest):
             ({"model_type": "llama"}, "nor a trace", "--model"),
             ([{**product, "ts": "soon"}], '"ts" is missing or is not a number'),
             (timeline(op("relu", Tensor(-4))), "aten::relu", "negative"),
+            *(
+                (timeline(op("relu", Tensor(size, 4, strides=[4, 1]))), "not a whole number")
+                for size in (None, "n/a", float("nan"))
+            ),
             (timeline(op("relu", Tensor(10**9, 10**9))), "beyond the limit"),
             ('{"traceEvents":' + "[" * 100000, "nested more than 64"),
             (gzip.compress(b'[{"name":"' + b"x" * (20 << 20)), "limit of 16 MiB"),
