@@ -7,9 +7,6 @@
 #include <string.h>
 #include <wattle/predict.h>
 
-/* Of many rows a fifth is left out, once; of fewer, each tenth in turn. */
-enum { FOLDS = 10, MANY_ROWS = 1000, FOLDS_OF_MANY = 5 };
-
 typedef struct {
     const wattle_calibrate_options *options;
     wt_measurements set;
@@ -74,19 +71,21 @@ static bool rough_out_power(calibration *c) {
     return true;
 }
 
+/* Of many rows a fifth is left out, once; of fewer, each tenth in turn. */
 static bool fit_kind(calibration *c, const wt_rows *rows) {
-    bool many = rows->count > MANY_ROWS;
+    bool many = rows->count > WT_MANY_ROWS;
     for (size_t i = 0; many && i < WT_CORRECTION_COUNT; i++) { /* these rows will replace them */
         c->gpu.corrections[i].learned &=
             wt_lattices[i].kind != rows->kind || !wt_can_learn(rows, i);
     }
     wt_gpu start = c->gpu;
     const wt_validation validation = {
-        &c->set, &c->workloads, rows, &start, many ? FOLDS_OF_MANY : FOLDS, many ? &c->gpu : NULL};
-    size_t workloads = 0;
-    return wt_cross_validate(&validation, c->answers, &workloads, c->error) &&
+        &c->set, &c->workloads,     rows,
+        &start,  .most_singly = 10, .first_fit = many ? &c->gpu : NULL};
+    wt_dealing dealt;
+    return wt_cross_validate(&validation, c->answers, &dealt, c->error) &&
            (many || wt_fit(&c->gpu, rows, c->error)) && wt_learn(&c->gpu, rows, c->error) &&
-           wt_record_fit(&c->gpu, &c->set, rows, c->answers, workloads, c->error);
+           wt_record_fit(&c->gpu, &c->set, rows, c->answers, dealt.groups, c->error);
 }
 
 static void describe_kind(wattle_report *report, wt_work_kind kind, const wt_calibration *record) {

@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <wattle/predict.h>
 
-/* A fit for each group takes time as the square of the table's size; beyond this it is linear. */
-enum { MOST_FOLDS = 100, MANY_ROWS = 1000, FOLDS_OF_MANY = 5 };
-
 typedef struct {
     const wattle_evaluate_options *options;
     wt_measurements set;
@@ -33,19 +30,18 @@ static bool validate_rows(const evaluation *e, const wt_groups *groups, const wt
     const wt_gpu *gpu = rows->items[0]->question.gpu;
     wt_gpu start = *gpu;
     wt_gpu_reset(&start, wt_lists_to_fit(gpu, rows));
-    size_t folds = rows->count > MANY_ROWS ? FOLDS_OF_MANY : MOST_FOLDS;
-    size_t count = 0;
-    if (!wt_cross_validate(&(wt_validation){&e->set, groups, rows, &start, folds, NULL}, e->answers,
-                           &count, e->error)) {
+    const wt_validation validation = {&e->set, groups, rows, &start, .most_singly = 50};
+    wt_dealing dealt;
+    if (!wt_cross_validate(&validation, e->answers, &dealt, e->error)) {
         return false;
     }
-    if (count == 1) {
+    if (dealt.groups == 1) {
         wt_report_warn(e->report, "%s has only one %s, so its rows are predicted without a fit",
                        gpu->name, e->options->cross_validate);
-    } else if (count > folds) {
+    } else if (dealt.groups > dealt.folds) {
         wt_report_warn(e->report,
-                       "the %zu groups of %s were left out in %zu batches, not one by one", count,
-                       gpu->name, folds);
+                       "the %zu groups of %s were left out in %zu batches, not one by one",
+                       dealt.groups, gpu->name, dealt.folds);
     }
     return true;
 }

@@ -24,18 +24,26 @@ bool wt_fit(wt_gpu *gpu, const wt_rows *rows, wattle_error *error);
 bool wt_can_learn(const wt_rows *rows, size_t lattice);
 bool wt_learn(wt_gpu *gpu, const wt_rows *rows, wattle_error *error);
 
+/* Beyond this many rows, a fifth of the groups is left out at a time. */
+enum { WT_MANY_ROWS = 1000 };
+
 typedef struct {
     const wt_measurements *set;
     const wt_groups *groups;
     const wt_rows *rows;
     const wt_gpu *start; /* where each fit starts */
-    size_t most_folds;   /* more groups than this are dealt out into this many folds */
+    size_t most_singly;  /* of more groups than this, a tenth is left out at a time */
     wt_gpu *first_fit;   /* if not NULL, only the first fold is tried, and its fit is left here */
 } wt_validation;
 
+typedef struct {
+    size_t groups; /* among the rows */
+    size_t folds;  /* that they were dealt out into */
+} wt_dealing;
+
 /* validate.c. Predicts each row from a fit that has seen nothing of its group, into `answers` at
- * the row's index in the set, and sets `group_count` to the number of groups among the rows. */
-bool wt_cross_validate(const wt_validation *validation, wt_answer *answers, size_t *group_count,
+ * the row's index in the set. */
+bool wt_cross_validate(const wt_validation *validation, wt_answer *answers, wt_dealing *dealt,
                        wattle_error *error);
 
 #endif

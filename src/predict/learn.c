@@ -169,7 +169,7 @@ bool wt_learn(wt_gpu *gpu, const wt_rows *rows, wattle_error *error) {
             own[l.row_count] = rows->items[i];
             l.row_count += teaches(rows->items[i], lattice);
         }
-        if (wt_can_learn(rows, lattice)) {
+        if (l.row_count >= LEAST_ROWS) {
             gpu->corrections[lattice].learned = false;
             ok = learn(&l, &gpu->corrections[lattice], error);
         }

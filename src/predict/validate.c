@@ -8,6 +8,7 @@ typedef struct {
     const wt_validation *v;
     size_t *turn_of_group; /* from 1, in the order in which the rows measure each, or 0 */
     wt_answer *answers;
+    size_t count;
 } folds;
 
 static size_t index_of(const folds *f, size_t i) {
@@ -16,7 +17,7 @@ static size_t index_of(const folds *f, size_t i) {
 
 static bool is_left_out(const folds *f, size_t i, size_t fold) {
     size_t turn = f->turn_of_group[f->v->groups->of[index_of(f, i)]];
-    return (turn ? turn - 1 : 0) % f->v->most_folds == fold;
+    return (turn ? turn - 1 : 0) % f->count == fold;
 }
 
 static bool run_fold(size_t fold, void *context, wattle_error *error) {
@@ -48,23 +49,27 @@ static bool run_fold(size_t fold, void *context, wattle_error *error) {
     return ok;
 }
 
-bool wt_cross_validate(const wt_validation *validation, wt_answer *answers, size_t *group_count,
+/* A fit for each group would take time as the square of the table's size. */
+static size_t count_folds(const wt_validation *v, size_t groups) {
+    size_t most = v->rows->count > WT_MANY_ROWS ? 5 : groups > v->most_singly ? 10 : groups;
+    return groups == 0 ? 1 : groups < most ? groups : most;
+}
+
+bool wt_cross_validate(const wt_validation *validation, wt_answer *answers, wt_dealing *dealt,
                        wattle_error *error) {
-    folds f = {validation, calloc(validation->groups->names.count, sizeof(size_t)), answers};
+    folds f = {validation, calloc(validation->groups->names.count, sizeof(size_t)), answers, 0};
     if (!f.turn_of_group) {
         return wt_no_memory(error);
     }
-    *group_count = 0;
+    dealt->groups = 0;
     for (size_t i = 0; i < validation->rows->count; i++) {
         size_t *turn = &f.turn_of_group[validation->groups->of[index_of(&f, i)]];
         if (*turn == 0 && wt_measurement_is_usable(validation->rows->items[i])) {
-            *turn = ++*group_count;
+            *turn = ++dealt->groups;
         }
     }
-    size_t fold_count =
-        *group_count < validation->most_folds ? *group_count : validation->most_folds;
-    bool ok =
-        wt_parallel(fold_count && !validation->first_fit ? fold_count : 1, run_fold, &f, error);
+    dealt->folds = f.count = count_folds(validation, dealt->groups);
+    bool ok = wt_parallel(validation->first_fit ? 1 : f.count, run_fold, &f, error);
     free(f.turn_of_group);
     return ok;
 }

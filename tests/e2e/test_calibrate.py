@@ -61,6 +61,21 @@ class Evaluate(Measured):
         self.assertEqual(after[:6], before[:6])
         self.assertNotEqual(after[6:], before[6:])
 
+    def test_many_groups_are_left_out_in_batches(self):
+        rows = "".join(f"all_reduce,2,{2**20 * i},{1e-5 * i}\n" for i in range(1, 52))
+        self.write("t.csv", "kernel,tp,size_bytes,time_s\n" + rows)
+        document = self.json("evaluate", "t.csv", "--gpu", "l40s", "--cross-validate", "size_bytes")
+        self.assertIn("51 groups of l40s were left out in 10 batches", document["warnings"][0])
+        self.assertEqual(document["errors"][0]["rows"], 51)
+
+    def test_rows_of_one_recording_are_each_predicted_as_they_ask(self):
+        self.write("k.json", [[{"dimM": 999, "dimN": 64, "dimK": 64, "precM": "bf16"}, ["gemm"]]])
+        rows = "".join(f"a10,k.json,{e},{f},1\n" for e in ("pytorch", "vllm") for f in (600, 900))
+        self.write("t.csv", "gpu,workload,engine,freq_mhz,time_s\n" + rows)
+        evaluated = self.rows("evaluate", "t.csv", "--per-row")
+        predicted = self.rows("predict", "--table", "t.csv")
+        self.assertEqual(*([r["predicted_time_s"] for r in x] for x in (evaluated, predicted)))
+
 
 class Calibrate(Measured):
     def test_a_different_card_is_learned_despite_a_bad_run(self):
