@@ -9,7 +9,7 @@ static const cli_option options[] = {
      CLI_REPEATS},
     {"cross-validate", "COLUMN", "refit with each value of a column left out, and predict that",
      CLI_ONCE},
-    {"gpu", "GPU", "judge this profile, in place of the one that the rows name", CLI_ONCE},
+    {"gpu", "GPU", "judge this profile, in place of the one that the rows name", CLI_READS},
     {"per-row", NULL, "make --csv and --json list each row's prediction and errors", CLI_ONCE},
     CLI_DECIMAL_OPTION,
     CLI_OUTPUT_OPTIONS,

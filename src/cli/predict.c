@@ -9,10 +9,10 @@
 
 /* Those before "table" are columns. */
 static const cli_option options[] = {
-    {"gpu", "GPU", "a name from wattle gpus, all, or the path of a profile", CLI_ONCE},
-    {"model", "MODEL", "a built-in name, or a Hugging Face config.json or its folder", CLI_ONCE},
+    {"gpu", "GPU", "a name from wattle gpus, all, or the path of a profile", CLI_READS},
+    {"model", "MODEL", "a built-in name, or a Hugging Face config.json or its folder", CLI_READS},
     {"workload", "FILE", "a PyTorch profiler trace or a kernel list, in place of a model",
-     CLI_ONCE},
+     CLI_READS},
     {"engine", "NAME", "pytorch (eager; the default) or vllm", CLI_ONCE},
     {"phase", "NAME", "prefill (default), decode, generate or train", CLI_ONCE},
     {"batch", "N", "sequences or images at once (default 1)", CLI_ONCE},

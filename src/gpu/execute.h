@@ -19,7 +19,8 @@ typedef struct {
     bool cap_unreachable; /* even at the lowest clock: the GPU is taken to pause between kernels */
 } wt_outcome;
 
-typedef enum {
+/* The parts of a GPU that draw power. */
+enum {
     WT_UNIT_IDLE,
     WT_UNIT_CLOCKS, /* what a busy SM draws whatever it does */
     WT_UNIT_DRAM,
@@ -28,7 +29,7 @@ typedef enum {
     WT_UNIT_TENSOR,
     WT_UNIT_VECTOR,
     WT_UNIT_COUNT
-} wt_hardware_unit;
+};
 
 /* Fills `costs`, which has room for one for each of the workload's kernels. */
 void wt_workload_costs(const wt_gpu *gpu, const wt_workload *workload, wt_cost *costs);

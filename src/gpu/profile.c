@@ -1,8 +1,8 @@
-/* Finding a profile by name or path. */
+/* Opening a profile, with those that it is `like`; and what can be asked of one. */
 #include "gpu/profile_format.h"
 
 #include "base/nearest.h"
-#include "table/embedded.h"
+#include "gpu/names.h"
 
 #include <string.h>
 
@@ -43,6 +43,10 @@ bool wt_gpu_is_calibrated(const wt_gpu *gpu) {
     return rows > 0;
 }
 
+bool wt_gpu_is_called(const wt_gpu *gpu, const char *name) {
+    return wt_same_name(name, gpu->name) || wt_same_name(name, gpu->driver_name);
+}
+
 wt_precision wt_gpu_math(const wt_gpu *gpu, wt_precision precision) {
     if (gpu->tflops[precision] > 0 && precision != WT_INT4) {
         return precision;
@@ -77,32 +81,11 @@ static void inherit(wt_gpu *gpu) {
     gpu->is_builtin = false;
 }
 
-static const wt_embedded *find_embedded(const char *name) {
-    for (const wt_embedded *file = wt_embedded_gpus; file->name; file++) {
-        if (wt_same_name(name, file->name)) {
-            return file;
-        }
-    }
-    for (const wt_embedded *file = wt_embedded_gpus; file->name; file++) {
-        static const char key[] = "\"driver_name\": \"";
-        const char *value = strstr(file->text, key);
-        char driver_name[sizeof((wt_gpu){0}).driver_name] = "";
-        if (value) {
-            value += sizeof key - 1;
-            snprintf(driver_name, sizeof driver_name, "%.*s", (int)strcspn(value, "\""), value);
-        }
-        if (value && wt_same_name(name, driver_name)) {
-            return file;
-        }
-    }
-    return NULL;
-}
-
 /* The built-in that a document is `like`; NULL, with `ok` still true, if it names none. */
 static const wt_embedded *find_like(const wt_document *document, bool *ok, wattle_error *error) {
     const char *like = NULL;
     *ok = wt_document_text(document, document->root, "like", &like, error);
-    const wt_embedded *file = like ? find_embedded(like) : NULL;
+    const wt_embedded *file = like ? wt_find_gpu_file(like) : NULL;
     if (like && !file) {
         wt_embedded_choose("GPU", like, wt_embedded_gpus, error);
         *ok = wt_document_at(document, "like", error);
@@ -137,9 +120,9 @@ static bool open_document(const wt_document *document, wt_gpu *gpu, wattle_error
 }
 
 bool wt_gpu_builtin(const char *name, wt_gpu *gpu, wattle_error *error) {
-    const wt_embedded *file = find_embedded(name);
+    const wt_embedded *file = wt_find_gpu_file(name);
     if (!file) {
-        return wt_embedded_choose("GPU", name, wt_embedded_gpus, error) != NULL;
+        return wt_refuse_gpu_name(name, error);
     }
     wt_document document;
     bool ok = wt_document_parse(file->name, file->text, &document, error) &&

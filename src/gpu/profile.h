@@ -52,6 +52,8 @@ void wt_gpu_forget_calibration(wt_gpu *gpu);
  * had taught it. */
 void wt_gpu_reset(wt_gpu *gpu, wt_coefficient_set lists);
 bool wt_gpu_is_calibrated(const wt_gpu *gpu);
+/* By its name, or its driver's name for it. */
+bool wt_gpu_is_called(const wt_gpu *gpu, const char *name);
 /* The precision in which it multiplies operands of `precision`: where it has no tensor cores for
  * that, fp32 stands in for tf32, and 16 bits for the rest. It may have none for the result. */
 wt_precision wt_gpu_math(const wt_gpu *gpu, wt_precision precision);

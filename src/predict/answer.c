@@ -53,6 +53,14 @@ wt_yield wt_question_yield(const wt_question *question) {
     return (wt_yield){p->batch * each, "token"};
 }
 
+wt_short_text wt_per(const char *name) {
+    wt_short_text text = {""};
+    if (name) {
+        snprintf(text.text, sizeof text.text, " a%s %s", name[0] == 'i' ? "n" : "", name);
+    }
+    return text;
+}
+
 double wt_first_token_s(const wt_question *question, const wt_answer *answer) {
     bool has_prompt = question->pass.phase == WT_PREFILL || question->pass.phase == WT_GENERATE;
     return is_language_model(question) && has_prompt ? answer->parts[0].time_s : NAN;

@@ -28,6 +28,8 @@ typedef struct {
 } wt_yield;
 
 wt_yield wt_question_yield(const wt_question *question);
+/* " a token", " an image"; "" for NULL. */
+wt_short_text wt_per(const char *name);
 /* These are NAN where they do not apply. */
 double wt_first_token_s(const wt_question *question, const wt_answer *answer);
 double wt_token_s(const wt_question *question, const wt_answer *answer);

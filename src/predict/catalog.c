@@ -2,9 +2,11 @@
 
 #include "base/array.h"
 #include "base/output.h"
+#include "gpu/names.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Fills a zeroed item from the built-in called `text`, or from the file at `path`. */
@@ -14,14 +16,16 @@ static bool is_surely_a_path(const char *text) {
     return text[0] == '/' || text[0] == '.' || strcasestr(text, ".json") || strcmp(text, "-") == 0;
 }
 
-/* A built-in wins over a file of the same name, which "./name" still reaches. */
+/* A built-in wins over a file of the same name, which "./name" still reaches; and a file wins over
+ * a part of a built-in's name. */
 static bool load_gpu(const char *text, const char *path, void *item, wattle_error *error) {
-    if (is_surely_a_path(text) || strchr(text, '/')) {
+    struct stat info;
+    bool is_file = !wt_find_gpu_file(text) && stat(path, &info) == 0 && !S_ISDIR(info.st_mode);
+    if (is_file || is_surely_a_path(text) || strchr(text, '/')) {
         return wt_gpu_read(path, item, error);
     }
-    bool exists = access(path, F_OK) == 0;
-    return wt_gpu_builtin(text, item, exists ? NULL : error) ||
-           (exists && wt_gpu_read(path, item, error));
+    const char *meant = wt_gpu_meant(text);
+    return wt_gpu_builtin(meant ? meant : text, item, error);
 }
 
 /* "org/name" is a folder if there is one, and otherwise a built-in under its name on the Hub. */

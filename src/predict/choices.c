@@ -4,6 +4,7 @@
 #include "table/embedded.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,6 +28,41 @@ static bool split(const char *name, const char *text, wt_keys *items, wattle_err
     }
 }
 
+static bool is_power_of_two(double value) {
+    int exponent = 0;
+    return frexp(value, &exponent) == 0.5;
+}
+
+/* As "1,150" and "262,144" may be, but hardly "1,128" or "200,250", which are usual lists. */
+static bool may_be_one_number(const char *text, double *number) {
+    static const char digits[] = "0123456789";
+    size_t lead = strspn(text, digits);
+    bool all_powers = true;
+    *number = 0;
+    for (const char *item = text;; item += strspn(item, digits) + 1) {
+        size_t length = strspn(item, digits);
+        double value = (double)strtol(item, NULL, 10);
+        if ((item == text ? length > 3 : length != 3) || (item[length] && item[length] != ',')) {
+            return false;
+        }
+        all_powers &= is_power_of_two(value);
+        *number = 1000 * *number + value;
+        if (!item[length]) {
+            return is_power_of_two(*number) || (lead < 3 && !all_powers);
+        }
+    }
+}
+
+static void warn_if_doubtful(const char *name, const char *text, wattle_report *report) {
+    double number = 0;
+    if (may_be_one_number(text, &number)) {
+        wt_report_warn(report,
+                       "%s \"%s\" is taken as a list; for one number, write %.0f, and for a "
+                       "list without this warning, put a space after a comma",
+                       name, text, number);
+    }
+}
+
 static bool every_gpu(wt_keys *items, wattle_error *error) {
     for (const wt_embedded *file = wt_embedded_gpus; file->name; file++) {
         if (wt_keys_add(items, file->name, strlen(file->name)) == WT_NO_KEY) {
@@ -36,7 +72,8 @@ static bool every_gpu(wt_keys *items, wattle_error *error) {
     return true;
 }
 
-bool wt_choices_open(wt_choices *choices, const wattle_table *overrides, wattle_error *error) {
+bool wt_choices_open(wt_choices *choices, const wattle_table *overrides, wattle_report *report,
+                     wattle_error *error) {
     choices->combinations = 1;
     choices->row = overrides ? wt_table_copy(overrides) : wattle_table_new();
     bool ok = choices->row || wt_no_memory(error);
@@ -57,6 +94,7 @@ bool wt_choices_open(wt_choices *choices, const wattle_table *overrides, wattle_
                          WT_MOST_COMBINATIONS);
             return wt_remedy(error, "shorten them");
         }
+        warn_if_doubtful(wt_input_columns[input], text, report);
         choices->combinations *= list->items.count;
     }
     return ok;

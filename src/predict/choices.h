@@ -18,8 +18,9 @@ typedef struct {
     size_t list_count, combinations;
 } wt_choices;
 
-/* `overrides` may be NULL. */
-bool wt_choices_open(wt_choices *choices, const wattle_table *overrides, wattle_error *error);
+/* `overrides` may be NULL. A list that may have been meant as one number is warned of. */
+bool wt_choices_open(wt_choices *choices, const wattle_table *overrides, wattle_report *report,
+                     wattle_error *error);
 /* Puts that combination into `row`. The last list changes fastest. */
 void wt_choices_select(wt_choices *choices, size_t combination);
 void wt_choices_free(wt_choices *choices);

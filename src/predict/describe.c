@@ -8,12 +8,11 @@ static const char *plural(double count) {
 static void say_answer(wattle_report *report, const wt_question *q, const wt_answer *a) {
     const wt_outcome *out = &a->outcome;
     wt_yield yield = wt_question_yield(q);
-    char each[96] = "";
+    char each[112] = "";
     char gpus[32] = "";
     if (yield.name) {
-        snprintf(each, sizeof each, ", %s a%s %s",
-                 wt_quantity(out->energy_j / yield.count, WT_JOULES).text,
-                 yield.name[0] == 'i' ? "n" : "", yield.name);
+        snprintf(each, sizeof each, ", %s%s",
+                 wt_quantity(out->energy_j / yield.count, WT_JOULES).text, wt_per(yield.name).text);
     }
     if (q->pass.tp > 1) {
         snprintf(gpus, sizeof gpus, "%.0f x ", q->pass.tp);

@@ -25,6 +25,7 @@ wt_entry wt_entry_of(const wattle_predict_options *options, const wt_question *q
         .power_w = answer->outcome.power_w,
         .first_token_s = wt_first_token_s(question, answer),
         .token_s = wt_token_s(question, answer),
+        .memory_bytes = question->memory_bytes,
         .throughput = yield.name ? wt_question_yield(question).count / answer->outcome.time_s : NAN,
         .site = *site,
     };

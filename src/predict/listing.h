@@ -14,7 +14,8 @@ typedef struct {
     const char *each; /* "token", "image" or "request"; NULL for the whole */
     double each_j, factor;
     double time_s, power_w, first_token_s, token_s;
-    double throughput; /* tokens or images a second */
+    double memory_bytes; /* that a model needs on each GPU; else NAN */
+    double throughput;   /* tokens or images a second */
     wt_site site;
 } wt_entry;
 
@@ -24,7 +25,8 @@ bool wt_has_limits(const wattle_predict_options *options);
 /* Sorts the entries and the report's rows, least energy first, and numbers them. */
 bool wt_rank_entries(wattle_report *report, const wattle_predict_options *options,
                      wt_entry *entries, size_t count, wattle_error *error);
-/* listing_text.c */
+/* listing_text.c. A sentence on the limits, if there are any. */
+void wt_say_limits(wattle_report *report, const wattle_predict_options *options);
 void wt_list_entries(wattle_report *report, const wattle_predict_options *options,
                      const wt_entry *entries, size_t count, bool ranked);
 

@@ -1,5 +1,6 @@
 #include "predict/listing.h"
 
+#include "base/array.h"
 #include "report/plot.h"
 
 #include <string.h>
@@ -55,17 +56,33 @@ static void name_row(const listing *l, size_t row, wt_text *name) {
     }
 }
 
-static wt_short_text per(const char *each) {
-    wt_short_text text = {""};
-    if (each) {
-        snprintf(text.text, sizeof text.text, " a%s %s", each[0] == 'i' ? "n" : "", each);
-    }
-    return text;
-}
-
 static const char *gpu_of(const listing *l, size_t row) {
     return l->varying_count > 0 && l->names[0] == wt_input_columns[WT_IN_GPU] ? cell(l, 0, row)
                                                                               : "";
+}
+
+void wt_say_limits(wattle_report *report, const wattle_predict_options *options) {
+    const wattle_predict_options *o = options;
+    const struct {
+        double limit_s;
+        const char *of;
+    } limits[] = {{o->max_time_s, "in all"},
+                  {o->max_first_token_s, "to the first token"},
+                  {o->max_token_s, "for each later token"}};
+    wt_text text = {0};
+    for (size_t i = 0; i < WT_COUNT(limits); i++) {
+        if (limits[i].limit_s > 0) {
+            wt_text_printf(&text, "%s%s %s", text.length ? ", " : "",
+                           wt_quantity(limits[i].limit_s, WT_SECONDS).text, limits[i].of);
+        }
+    }
+    bool waits = o->rate > 0 && (o->max_time_s > 0 || o->max_first_token_s > 0);
+    if (text.length > 0) {
+        wt_report_say(report, WT_BLOCK_SENTENCE, "Limits: %s.%s", text.data,
+                      waits ? " The wait for a batch to fill counts too." : "");
+    }
+    report->failed |= text.failed;
+    wt_text_free(&text);
 }
 
 static void say_best(const listing *l) {
@@ -80,7 +97,7 @@ static void say_best(const listing *l) {
         wt_report_say(l->report, WT_BLOCK_ANSWER,
                       "Least energy of %zu choices%s: %s, at %s%s (90%%: %s to %s)", l->count,
                       wt_has_limits(l->options) ? ", within the limits" : "", wt_text_string(&name),
-                      wt_quantity(best->each_j, WT_JOULES).text, per(best->each).text,
+                      wt_quantity(best->each_j, WT_JOULES).text, wt_per(best->each).text,
                       wt_quantity(best->each_j / best->factor, WT_JOULES).text,
                       wt_quantity(best->each_j * best->factor, WT_JOULES).text);
         wt_site_describe(l->report, l->options, &best->site);
@@ -114,6 +131,7 @@ static const figure figures[] = {
     {"Wait", offsetof(wt_entry, site.wait_s), WT_SECONDS},
     {"Throughput/s", offsetof(wt_entry, throughput), WT_PLAIN},
     {"Power", offsetof(wt_entry, power_w), WT_WATTS},
+    {"Memory", offsetof(wt_entry, memory_bytes), WT_BYTES},
     {"GPUs", offsetof(wt_entry, site.gpus), WT_PLAIN},
 };
 
@@ -121,8 +139,31 @@ static double value_of(const wt_entry *entry, const figure *f) {
     return *(const double *)((const char *)entry + f->offset);
 }
 
+static wt_short_text figure_text(const wt_entry *entry, const figure *f) {
+    double value = value_of(entry, f);
+    if (f->unit == WT_BYTES && !isnan(value)) { /* as wattle gpus gives each card's */
+        wt_short_text text;
+        snprintf(text.text, sizeof text.text, "%.32s GiB", wt_rounded(value / 0x1p30).text);
+        return text;
+    }
+    return f->unit == WT_PLAIN && value == floor(value) ? wt_number_text(value, 15)
+                                                        : wt_quantity(value, f->unit);
+}
+
+static bool memory_matters(const listing *l) {
+    for (size_t i = 0; i < l->count; i++) {
+        if (l->entries[i].verdict == WT_TOO_LARGE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A figure is worth a column if any row has it, and it is not just the time again. */
 static bool is_shown(const listing *l, const figure *f, size_t shown) {
+    if (f->unit == WT_BYTES) {
+        return memory_matters(l);
+    }
     for (size_t i = 0; i < shown; i++) {
         double value = value_of(&l->entries[i], f);
         if (!isnan(value) && (f == figures || value != l->entries[i].time_s)) {
@@ -136,7 +177,7 @@ static bool is_shown(const listing *l, const figure *f, size_t shown) {
 static void show_grid(const listing *l, size_t shown, bool ranked) {
     wt_keys gpus = {0};
     static const char *const verdicts[] = {"", ", too slow", ", does not fit"};
-    enum { FIGURES = sizeof figures / sizeof *figures };
+    enum { FIGURES = WT_COUNT(figures) };
     wattle_report *report = l->report;
     const figure *columns[FIGURES];
     size_t count = 0;
@@ -149,7 +190,7 @@ static void show_grid(const listing *l, size_t shown, bool ranked) {
         wt_report_cell(report, "%s",
                        i < l->varying_count ? l->names[i] : columns[i - l->varying_count]->header);
     }
-    wt_report_cell(report, "Energy%s", per(l->each).text);
+    wt_report_cell(report, "Energy%s", wt_per(l->each).text);
     wt_report_cell(report, "90%% interval");
     wt_report_cell(report, "Basis");
     for (size_t row = 0; row < (ranked ? l->count : shown); row++) {
@@ -162,16 +203,10 @@ static void show_grid(const listing *l, size_t shown, bool ranked) {
             wt_report_cell(report, "%s", cell(l, i, row));
         }
         for (size_t f = 0; f < count; f++) {
-            double value = value_of(e, columns[f]);
-            wt_report_cell(
-                report, "%s",
-                (columns[f]->unit == WT_PLAIN
-                     ? (value == floor(value) ? wt_number_text(value, 15) : wt_rounded(value))
-                     : wt_quantity(value, columns[f]->unit))
-                    .text);
+            wt_report_cell(report, "%s", figure_text(e, columns[f]).text);
         }
         wt_report_cell(report, "%s%s", wt_quantity(e->each_j, WT_JOULES).text,
-                       l->each ? "" : per(e->each).text);
+                       l->each ? "" : wt_per(e->each).text);
         wt_report_cell(report, "%s to %s", wt_quantity(e->each_j / e->factor, WT_JOULES).text,
                        wt_quantity(e->each_j * e->factor, WT_JOULES).text);
         wt_report_cell(report, "%s%s", wt_basis_name(e->basis), verdicts[e->verdict]);
@@ -181,7 +216,7 @@ static void show_grid(const listing *l, size_t shown, bool ranked) {
 
 static void plot_choices(const listing *l) {
     char label[64];
-    snprintf(label, sizeof label, "Energy%s", per(l->each).text);
+    snprintf(label, sizeof label, "Energy%s", wt_per(l->each).text);
     bool by_token = !isnan(l->entries[0].token_s);
     const wt_plot_options options = {
         .name = "choices",
@@ -222,6 +257,7 @@ void wt_list_entries(wattle_report *report, const wattle_predict_options *option
     wt_report_title(report, "%zu predictions", count);
     if (ranked) {
         say_best(&l);
+        wt_say_limits(report, options);
     } else {
         wt_report_say(report, WT_BLOCK_ANSWER, "%zu predictions", count);
     }

@@ -69,6 +69,18 @@ static bool read_measured(const reader *r, wt_measurement *m, wattle_error *erro
     return true;
 }
 
+/* A recording may have many thousands of kernels, so the rows of a sweep share one copy. */
+static bool find_task(wt_measurement *m, const wt_measurement *before, wattle_error *error) {
+    const wt_question *q = &m->question;
+    m->borrows_task = before && q->recording && q->recording == before->question.recording &&
+                      q->pass.engine == before->question.pass.engine &&
+                      q->pass.precision == before->question.pass.precision;
+    if (m->borrows_task) {
+        m->task = before->task;
+    }
+    return m->borrows_task || wt_question_task(q, &m->task, error);
+}
+
 static bool read_table(wt_measurements *set, reader *r, const wattle_table *table,
                        wattle_error *error) {
     if (!wt_questions_open(&r->questions, table, NULL, error) ||
@@ -86,7 +98,7 @@ static bool read_table(wt_measurements *set, reader *r, const wattle_table *tabl
         wt_measurement *m = &set->items[set->count++];
         *m = (wt_measurement){.table = table, .row = row};
         if (!wt_question_read(&r->questions, row, &m->question, NULL, error) ||
-            !wt_question_task(&m->question, &m->task, error) || !read_measured(r, m, error)) {
+            !find_task(m, set->count > 1 ? m - 1 : NULL, error) || !read_measured(r, m, error)) {
             return false;
         }
     }
@@ -114,14 +126,13 @@ bool wt_measurements_read(wt_measurements *set, const wattle_table *const *table
         return wt_bad_input(error, "there is no table of measurements");
     }
     wt_cautions cautions = {0};
-    reader r = {.questions = {.catalog = &set->catalog, .cautions = &cautions}};
+    reader r = {.questions = {.catalog = &set->catalog, .cautions = &cautions, .gpu = gpu}};
     if (gpu) {
-        r.questions.gpu = wt_catalog_gpu(&set->catalog, gpu, NULL, error);
-        if (!r.questions.gpu ||
-            !wt_select_gpu(tables, table_count, r.questions.gpu, &r.selection, error)) {
+        const wt_gpu *profile = wt_catalog_gpu(&set->catalog, gpu, NULL, error);
+        if (!profile || !wt_select_gpu(tables, table_count, profile, &r.selection, error)) {
             return false;
         }
-        wt_selection_warn(&r.selection, tables[0], r.questions.gpu, report);
+        wt_selection_warn(&r.selection, tables[0], profile, report);
         set->of_unrelated_gpu = r.selection.unrelated;
     }
     bool ok = true;
@@ -142,7 +153,9 @@ void wt_measurements_say_left_aside(const wt_measurements *set, wattle_report *r
 
 void wt_measurements_free(wt_measurements *set) {
     for (size_t i = 0; i < set->count; i++) {
-        wt_task_free(&set->items[i].task);
+        if (!set->items[i].borrows_task) {
+            wt_task_free(&set->items[i].task);
+        }
     }
     free(set->items);
     wt_catalog_free(&set->catalog);

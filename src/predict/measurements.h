@@ -14,6 +14,7 @@ typedef struct {
     size_t row;
     wt_question question;
     wt_task task;
+    bool borrows_task;                /* from the row before */
     double measured[WT_METRIC_COUNT]; /* NAN if missing; a 0 is kept, for callers to count */
 } wt_measurement;
 

@@ -76,6 +76,7 @@ static bool explain(const prediction *p, const wt_question *q, const wt_task *ta
     const wt_entry *entry = &p->entries[0];
     wt_answer_describe(report, q, answer);
     wt_site_describe(report, p->options, &entry->site);
+    wt_say_limits(report, p->options);
     if (entry->verdict == WT_TOO_SLOW) {
         wt_report_say(report, WT_BLOCK_SENTENCE, "It does not meet the limits on time.");
     }
@@ -212,7 +213,8 @@ wattle_report *wattle_predict_with(const wattle_table *questions, const wattle_t
         return NULL;
     }
     bool ok =
-        wt_site_check(p.options, error) && wt_choices_open(&p.choices, overrides, error) &&
+        wt_site_check(p.options, error) &&
+        wt_choices_open(&p.choices, overrides, p.report, error) &&
         wt_questions_open(&p.questions, questions ? questions : &blank, p.choices.row, error) &&
         lay_out(&p) && predict_all(&p);
     wt_cautions_flush(&cautions, p.report);

@@ -8,16 +8,19 @@ const char *const wt_input_columns[WT_INPUT_COUNT] = {WT_INPUTS(COLUMN_NAME)};
 
 static bool read_gpu(wt_row *r, wt_question *q) {
     const char *name = wt_row_text(r, WT_IN_GPU);
-    q->gpu = r->questions->gpu;
-    if (q->gpu) {
-        return true;
-    }
+    const char *forced = r->questions->gpu;
+    name = forced ? forced : name;
     if (!name) {
         wt_error_set(r->error, WATTLE_BAD_INPUT, "no GPU is named");
         wt_error_set_remedy(r->error, "give --gpu or a gpu column; wattle gpus lists the names");
         return wt_row_at(r, WT_IN_GPU);
     }
-    q->gpu = wt_catalog_gpu(r->questions->catalog, name, wt_row_source(r, WT_IN_GPU), r->error);
+    const char *beside = forced ? NULL : wt_row_source(r, WT_IN_GPU);
+    q->gpu = wt_catalog_gpu(r->questions->catalog, name, beside, r->error);
+    if (q->gpu && q->gpu->is_builtin && !wt_gpu_is_called(q->gpu, name)) {
+        wt_row_caution(r, q->gpu, "the GPU \"%s\" is taken to be %s, which nvidia-smi calls %s",
+                       name, q->gpu->name, q->gpu->driver_name);
+    }
     return q->gpu || wt_row_at(r, WT_IN_GPU);
 }
 
@@ -111,7 +114,6 @@ static bool read_subject(wt_row *r, wt_question *q) {
 }
 
 static const char *sort_of_row(const wt_question *q, wt_input input) {
-    static const char *const phases[] = {"prefill", "decode", "generate", "train"};
     if (q->recording) {
         return q->recording->is_trace ? "a trace" : "a kernel list";
     }
@@ -125,15 +127,16 @@ static const char *sort_of_row(const wt_question *q, wt_input input) {
         return "a model without experts";
     }
     return input == WT_IN_TOKENS || input == WT_IN_ATTENTION ? "a vision model"
-                                                             : phases[q->pass.phase];
+                                                             : wt_phase_names[q->pass.phase];
 }
 
 static void caution_unread(wt_row *r, const wt_question *q) {
     for (wt_input input = 0; input < WT_INPUT_COUNT; input++) {
         const char *name = wt_input_columns[input];
         if (!(r->read >> input & 1) && wt_row_text(r, input)) {
-            wt_row_caution(r, name, "%s does not apply to %s, and is ignored", name,
-                           sort_of_row(q, input));
+            wt_row_caution(
+                r, name, "%s does not apply to %s, and is ignored%s", name, sort_of_row(q, input),
+                input == WT_IN_NEW_TOKENS && q->model ? "; --phase generate reads it" : "");
         }
     }
     for (size_t i = 0; q->recording && i < q->recording->warnings.count; i++) {

@@ -43,7 +43,7 @@ extern const char *const wt_input_columns[WT_INPUT_COUNT];
 typedef struct {
     wt_catalog *catalog;
     wt_cautions *cautions;
-    const wt_gpu *gpu; /* if not NULL, every row's, whatever it says */
+    const char *gpu; /* if not NULL, every row's, whatever it says */
     const wattle_table *table;
     wt_column columns[WT_INPUT_COUNT]; /* each in `table`, or in the overrides */
 } wt_questions;
@@ -55,8 +55,6 @@ bool wt_questions_open(wt_questions *questions, const wattle_table *table,
  * `impossible`, which may be NULL. A clock or cap of "all" is left at its default. */
 bool wt_question_read(const wt_questions *questions, size_t row, wt_question *question,
                       bool *impossible, wattle_error *error);
-/* The cell in force for that row; NULL if it is missing. */
-const char *wt_question_cell(const wt_questions *questions, size_t row, wt_input input);
 bool wt_question_is_all(const wt_questions *questions, size_t row, wt_input input);
 
 /* The caller frees the task either way. */

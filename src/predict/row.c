@@ -10,19 +10,20 @@ static size_t row_in(const wt_questions *questions, size_t row, wt_input input) 
     return questions->columns[input].table == questions->table ? row : 0;
 }
 
-const char *wt_question_cell(const wt_questions *questions, size_t row, wt_input input) {
+/* The one in force for that row; NULL if it is missing. */
+static const char *cell(const wt_questions *questions, size_t row, wt_input input) {
     const wt_column *c = &questions->columns[input];
     return c->index == WT_NO_COLUMN ? NULL : wt_column_text(c, row_in(questions, row, input));
 }
 
 bool wt_question_is_all(const wt_questions *questions, size_t row, wt_input input) {
-    const char *text = wt_question_cell(questions, row, input);
+    const char *text = cell(questions, row, input);
     return text && wt_same_name(text, "all");
 }
 
 const char *wt_row_text(wt_row *row, wt_input input) {
     row->read |= (uint64_t)1 << input;
-    return wt_question_cell(row->questions, row->row, input);
+    return cell(row->questions, row->row, input);
 }
 
 const char *wt_row_source(const wt_row *row, wt_input input) {

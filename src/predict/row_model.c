@@ -11,9 +11,8 @@ static bool refuse(wt_row *r, wt_input input, const char *remedy) {
 }
 
 static bool read_phase(wt_row *r, wt_question *q) {
-    static const char *const phases[] = {"prefill", "decode", "generate", "train"};
     size_t phase = 0;
-    if (!wt_row_choice(r, WT_IN_PHASE, phases, WT_COUNT(phases), &phase)) {
+    if (!wt_row_choice(r, WT_IN_PHASE, wt_phase_names, WT_PHASE_COUNT, &phase)) {
         return false;
     }
     const wt_pass *p = &q->pass;
@@ -21,7 +20,7 @@ static bool read_phase(wt_row *r, wt_question *q) {
     if ((p->phase == WT_DECODE || p->phase == WT_GENERATE) && !wt_model_generates(q->model)) {
         wt_error_set(r->error, WATTLE_BAD_INPUT,
                      "%s does not generate tokens, so it has no phase %s", q->subject,
-                     phases[phase]);
+                     wt_phase_names[phase]);
         return refuse(r, WT_IN_PHASE, "use prefill, which is one forward pass, or train");
     }
     if (p->engine == WT_VLLM &&
@@ -154,7 +153,7 @@ static void check_memory(wt_row *r, wt_question *q) {
         snprintf(remedy, sizeof remedy, "it would with --tp %.0f", more.tp);
     }
     wt_row_caution(
-        r, q->gpu,
+        r, q->model,
         "%s would not fit: it needs at least %s GiB a GPU (weights %s, %s %s), and %s has %s; %s",
         q->subject, gib(need.all).text, gib(need.weights).text,
         need.cache > need.activations ? "KV cache" : "activations",

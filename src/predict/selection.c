@@ -1,12 +1,20 @@
 #include "predict/selection.h"
 
 #include "base/nearest.h"
+#include "gpu/names.h"
 
 #include <string.h>
 
+/* The same for every name of one built-in. */
+static const char *usual_name(const char *cell) {
+    const char *meant = wt_gpu_meant(cell);
+    return meant ? meant : cell;
+}
+
 bool wt_is_selected(const wt_selection *selection, const char *cell) {
     return !selection->name || !cell || wt_same_name(cell, selection->name) ||
-           wt_same_name(cell, selection->driver_name);
+           wt_same_name(cell, selection->driver_name) ||
+           wt_same_name(usual_name(cell), selection->name);
 }
 
 typedef struct {
@@ -21,13 +29,15 @@ static bool count_table(const wattle_table *table, const wt_gpu *gpu, census *c,
     if (!wt_column_find(table, "gpu", &column, error)) {
         return false;
     }
+    const char *previous = "";
     for (size_t row = 0; row < wattle_table_rows(table); row++) {
         const char *cell = wt_column_text(&column, row);
-        if (cell) {
+        if (cell && !wt_same_name(cell, previous)) {
             c->first = c->first ? c->first : cell;
-            c->several |= !wt_same_name(cell, c->first);
+            c->several |= !wt_same_name(usual_name(cell), usual_name(c->first));
             c->has_own |= wt_is_selected(&own, cell);
-            c->has_relative |= wt_same_name(cell, gpu->like);
+            c->has_relative |= wt_same_name(usual_name(cell), gpu->like);
+            previous = cell;
         }
     }
     return true;

@@ -1,9 +1,8 @@
-/* A Hugging Face config.json -> wt_model. Built-in models are small configs of our own. */
+/* A Hugging Face config.json -> wt_model. */
 #include "workload/config.h"
 
 #include "base/array.h"
 #include "base/nearest.h"
-#include "table/embedded.h"
 
 #include <limits.h>
 #include <math.h>
@@ -170,7 +169,7 @@ static bool read_language(const wt_config *c, const wt_architecture *a, wt_model
            (!(a->traits & WT_LATENT) || wt_read_latent(c, m));
 }
 
-static bool read_config(const wt_config *c, wt_model *m) {
+bool wt_read_config(const wt_config *c, wt_model *m) {
     const wt_architecture *a = wt_find_architecture(c);
     if (!a) {
         return false;
@@ -198,37 +197,7 @@ bool wt_model_read(const char *path, wt_model *model, wattle_error *error) {
     }
     wt_document document;
     bool ok = wt_document_read(path, "a model's config", &document, error) &&
-              read_config(&(wt_config){&document, document.root, error}, model);
-    wt_document_free(&document);
-    return ok;
-}
-
-/* A model tuned for chat has its base's sizes: "Meta-Llama-3.1-8B-Instruct" is llama-3.1-8b. */
-static void base_name(const char *name, char *base, size_t size) {
-    static const char *const marks[] = {"-instruct", "-chat", "-it", "-hf", "-uncased"};
-    const char *slash = strrchr(name, '/');
-    name = slash ? slash + 1 : name;
-    snprintf(base, size, "%s", name + (strncasecmp(name, "meta-", 5) == 0 ? 5 : 0));
-    for (size_t i = 0; i < WT_COUNT(marks); i++) {
-        char *mark = strcasestr(base, marks[i]);
-        const char *rest = mark ? mark + strlen(marks[i]) : NULL;
-        if (mark && (*rest == '\0' || *rest == '-')) {
-            memmove(mark, rest, strlen(rest) + 1);
-        }
-    }
-}
-
-bool wt_model_builtin(const char *name, wt_model *model, wattle_error *error) {
-    char base[128];
-    base_name(name, base, sizeof base);
-    const wt_embedded *file = wt_embedded_choose("model", base, wt_embedded_models, error);
-    if (!file) {
-        return false;
-    }
-    wt_document document;
-    bool ok = wt_document_parse(file->name, file->text, &document, error) &&
-              read_config(&(wt_config){&document, document.root, error}, model);
-    model->is_builtin = true;
+              wt_read_config(&(wt_config){&document, document.root, error}, model);
     wt_document_free(&document);
     return ok;
 }

@@ -21,7 +21,9 @@ typedef struct {
     double full_attention_every; /* nth layer, where the others have the window; 0 for none */
 } wt_architecture;
 
-/* config.c. Architectures call one size by different names: `names` lists them, separated by
+/* config.c */
+bool wt_read_config(const wt_config *c, wt_model *m);
+/* Architectures call one size by different names: `names` lists them, separated by
  * spaces. With a `fallback` of NAN it must be there; with one of 0 it may be 0. */
 bool wt_config_size(const wt_config *config, const char *names, double fallback, double *value);
 /* Sets the error to say that the key has a value that wattle does not understand. Always false. */

@@ -56,7 +56,7 @@ typedef struct {
 typedef struct {
     wt_model_kind kind;
     bool is_builtin;
-    const char *quantized_as; /* the precision, if the config says that it is; else NULL */
+    const char *quantized_as; /* the precision, if its config or name says that it is; else NULL */
     unsigned traits;
     wt_activation activation;
     double layers, hidden, heads, kv_heads, head_dim, intermediate;
@@ -75,7 +75,7 @@ typedef struct {
 
 /* config.c. Reads a config.json, or the one in a folder. */
 bool wt_model_read(const char *path, wt_model *model, wattle_error *error);
-/* A built-in model. Case, marks, "organisation/" and suffixes such as "-Instruct" are ignored. */
+/* builtin.c. Case, marks, "organisation/" and suffixes such as "-Instruct" are ignored. */
 bool wt_model_builtin(const char *name, wt_model *model, wattle_error *error);
 
 /* model.c */

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+const char *const wt_phase_names[WT_PHASE_COUNT] = {"prefill", "decode", "generate", "train"};
+
 double wt_model_tokens(const wt_model *model, const wt_pass *pass) {
     return wt_model_takes_images(model) ? model->patches + 1 : pass->tokens;
 }

@@ -9,8 +9,10 @@
 #define WT_MOST_STEP_TOKENS 8192.0
 
 typedef enum { WT_PYTORCH, WT_VLLM } wt_engine;
-typedef enum { WT_PREFILL, WT_DECODE, WT_GENERATE, WT_TRAIN } wt_phase;
+typedef enum { WT_PREFILL, WT_DECODE, WT_GENERATE, WT_TRAIN, WT_PHASE_COUNT } wt_phase;
 typedef enum { WT_ADAMW, WT_SGD, WT_NO_OPTIMIZER } wt_optimizer;
+
+extern const char *const wt_phase_names[WT_PHASE_COUNT];
 
 typedef struct {
     wt_engine engine;

@@ -34,7 +34,7 @@ class Usage(CommandTest):
         self.refused(["predcit"], "did you mean predict?")
         self.refused(["measure", "--", "true"], "did you mean run?")
         self.refused(["predict", "--modle", "gpt2"], "did you mean --model?")
-        self.refused(predict(gpu="h200"), "did you mean h200-sxm?")
+        self.refused(predict(gpu="h20"), "did you mean h200-sxm?")
         self.refused(predict(gpu="h10-sxm"), "did you mean h100-sxm?")
         self.refused(predict(model="lama-3-8b"), "did you mean llama-3-8b?")
         self.refused(predict(precision="bf61"), "did you mean bf16?")
@@ -44,6 +44,10 @@ class Usage(CommandTest):
         self.refused(["run", "--csv", "p.csv", "--trace", "./p.csv", "true"], "both write to")
         self.refused(["gpus", "--json", "/dev/stdout", "--csv", "/dev/stdout"], "both write to")
         self.wattle("run", "--idle", "1ms", "--json", "1ms", "true")  # a time is not a file
+
+    def test_a_prediction_cannot_replace_what_it_was_made_from(self):
+        for flag in "gpu", "model", "workload":
+            self.refused(predict(**{flag: "in.json", "json": "in.json"}), "overwrite the input")
 
     def test_impossible_or_unsupported_values(self):
         for flags, cause in [

@@ -116,6 +116,21 @@ class Choosing(Predictions):
         self.refused([*DECODE, "--gpu", "l4", "--tp", "3,5"], "cannot be split")
         self.refused([*DECODE, "--gpu", "l4", "--batch", "4,096"], "write a number without them")
 
+    def test_a_list_that_may_be_one_number_is_pointed_out(self):
+        job = ["predict", "--model", "llama-3.1-8b", "--gpu", "b200-sxm", "--tokens"]
+        for tokens in "1,150", "32,768", "262,144":
+            (warning,) = self.json(*job, tokens)["warnings"]
+            self.assertIn(f"for one number, write {tokens.replace(',', '')},", warning)
+        for tokens in "1, 150", "1,128", "64,128,256", "200,250", "1,10,100", "500,1000":
+            self.assertEqual(self.json(*job, tokens)["warnings"], [])
+
+    def test_a_ranking_says_its_limits_and_what_memory_rules_out(self):
+        job = [*GENERATE, "--gpu", "a10,l4,l40s", "--batch", "1,128", "--max-token-time", 30]
+        result = self.wattle(*job)
+        self.assertIn("Limits: 30.0 s for each later token.", result.stdout)
+        self.assertRegex(result.stdout, r"l4 +128 .* 34.4 GiB .* does not fit")
+        self.assertEqual(result.stderr.count("warning"), 1)
+
     def test_a_rate_counts_whole_gpus_and_their_idle_time(self):
         job = [*GENERATE, "--gpu", "h100-sxm", "--batch", 16, "--tp", 2]
         p = self.one(*job)
