@@ -61,12 +61,13 @@ static bool check_script(const wattle_bench_options *options, const char *script
                      script);
         return wt_remedy(error, "list them with --problems A,B,C or --problems-from FILE");
     }
-    if (awkward && wt_script_nests_problem(script)) {
+    const char *place = awkward ? wt_script_unsafe_place(script) : NULL;
+    if (place) {
         wt_error_set(error, WATTLE_BAD_INPUT,
-                     "\"%.200s\" hands {problem} to a second shell, which would read \"%.200s\" as "
-                     "code",
-                     script, awkward);
-        return wt_remedy(error, "write \"$WATTLE_PROBLEM\" there, for that shell to expand");
+                     "\"%.200s\" has {problem} %s, where \"%.200s\" would not stay text", script,
+                     place, awkward);
+        return wt_remedy(error,
+                         "the problem is also in $WATTLE_PROBLEM, to quote as that place needs");
     }
     return true;
 }

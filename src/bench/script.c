@@ -1,10 +1,12 @@
 #include "bench/script.h"
 
 #include "base/shell.h"
+#include "bench/shell_scan.h"
 
+#include <ctype.h>
 #include <string.h>
 
-enum { PLACEHOLDER_LENGTH = sizeof WT_PLACEHOLDER - 1, DEEPEST = 64 };
+enum { PLACEHOLDER_LENGTH = sizeof WT_PLACEHOLDER - 1 };
 
 static bool at_placeholder(const char *text) {
     return strncmp(text, WT_PLACEHOLDER, PLACEHOLDER_LENGTH) == 0;
@@ -34,88 +36,72 @@ void wt_script_words(const char *script, const char *problem, wt_text *words) {
     }
 }
 
-/* What would close each quote or bracket that is open, the innermost last. */
-typedef struct {
-    char closers[DEEPEST];
-    size_t depth;
-} nesting;
-
-static char innermost(const nesting *open) {
-    return open->closers[open->depth];
+/* Moves past the next piece of a script, and says whether that was the placeholder. Where the shell
+ * would expand ${problem}, whoever wrote that meant the placeholder. */
+static bool advance(wt_shell_scan *scan, const char **script) {
+    const char *c = *script;
+    size_t length = wt_shell_scan_step(scan, c);
+    bool dollar = *c == '$' && length == 1 && wt_shell_scan_context(scan) != WT_IN_SINGLE_QUOTES;
+    bool found = at_placeholder(c + dollar);
+    *script += found ? dollar + (size_t)PLACEHOLDER_LENGTH : length;
+    return found;
 }
 
-/* Returns how many characters it has taken. */
-static size_t follow(nesting *open, const char *c) {
-    char within = innermost(open);
-    if (*c == within) {
-        open->depth--;
-        return 1;
+static bool ends_in_variable(const wt_text *line) {
+    size_t start = line->length;
+    while (start > 0 &&
+           (isalnum((unsigned char)line->data[start - 1]) || line->data[start - 1] == '_')) {
+        start--;
     }
-    if (within == '\'') {
-        return 1;
-    }
-    if (*c == '\\' && c[1]) {
-        return 2;
-    }
-    bool substitutes = c[0] == '$' && c[1] == '(';
-    bool opens = substitutes || *c == '`' || (within != '"' && strchr("'\"(", *c));
-    if (opens && open->depth + 1 < DEEPEST) {
-        open->closers[++open->depth] = (char)(substitutes || *c == '(' ? ')' : *c);
-    }
-    return substitutes ? 2 : 1;
+    return start > 0 && start < line->length && line->data[start - 1] == '$';
 }
 
-/* The shell never parses what a variable holds, so even where `nesting` misreads a script (in a
- * comment, say, or a case pattern) nothing in the problem can run. */
-static const char *stand_in(const char *problem, char within) {
-    return wt_shell_is_plain(problem) ? problem
-           : within == '"'            ? "${WATTLE_PROBLEM}"
-           : within == '\''           ? "'\"$WATTLE_PROBLEM\"'"
-                                      : "\"$WATTLE_PROBLEM\"";
+/* A plain problem goes in as it is, which also serves arithmetic and a second shell. Quotes keep
+ * it from joining the name of a variable, and from being an assignment or the 2 of "2>file". */
+static void put_plain(const char *problem, wt_shell_context context, char next, wt_text *line) {
+    bool unquoted = context <= WT_IN_BACKQUOTES;
+    bool joins = ends_in_variable(line);
+    if (unquoted && (joins || next == '<' || next == '>' || strpbrk(problem, "=,"))) {
+        wt_text_printf(line, "'%s'", problem);
+    } else {
+        wt_text_printf(line, "%s%s", context == WT_IN_DOUBLE_QUOTES && joins ? "\"\"" : "",
+                       problem);
+    }
+}
+
+/* The shell never parses what a variable holds, so even where the scan misreads a script (in a case
+ * pattern, say) nothing in the problem can run. */
+static const char *stand_in(wt_shell_context context) {
+    return context == WT_IN_DOUBLE_QUOTES   ? "${WATTLE_PROBLEM}"
+           : context == WT_IN_SINGLE_QUOTES ? "'\"$WATTLE_PROBLEM\"'"
+                                            : "\"$WATTLE_PROBLEM\"";
 }
 
 void wt_script_line(const char *script, const char *problem, wt_text *line) {
-    nesting open = {0};
+    wt_shell_scan scan = {0};
     while (*script) {
-        if (problem && at_placeholder(script)) {
-            wt_text_printf(line, "%s", stand_in(problem, innermost(&open)));
-            script += PLACEHOLDER_LENGTH;
+        const char *piece = script;
+        if (!advance(&scan, &script) || !problem) {
+            wt_text_append(line, piece, (size_t)(script - piece));
+        } else if (wt_shell_is_plain(problem)) {
+            put_plain(problem, wt_shell_scan_context(&scan), *script, line);
         } else {
-            size_t length = follow(&open, script);
-            wt_text_append(line, script, length);
-            script += length;
+            wt_text_printf(line, "%s", stand_in(wt_shell_scan_context(&scan)));
         }
     }
 }
 
-/* Whether the words at `c` make the rest of their command into shell code. */
-static bool starts_second_shell(const char *c, bool is_first_word) {
-    if (strncmp(c, "ssh ", 4) == 0 || (is_first_word && strncmp(c, "eval ", 5) == 0)) {
-        return true;
-    }
-    size_t length = strcspn(c, " ");
-    const char *flags = c + length + strspn(c + length, " ");
-    bool is_shell = length >= 2 && strncmp(c + length - 2, "sh", 2) == 0 &&
-                    (length == 2 || c[length - 3] != '.');
-    return is_shell && *flags == '-' && flags[strcspn(flags, " ") - 1] == 'c';
-}
-
-bool wt_script_nests_problem(const char *script) {
-    nesting open = {0};
-    bool nested = false;
-    bool is_first_word = true;
-    for (const char *c = script; *c; c += follow(&open, c)) {
-        bool quoted = innermost(&open) == '\'' || innermost(&open) == '"';
-        if (nested && at_placeholder(c)) {
-            return true;
-        }
-        if (!quoted && strchr(";|&\n", *c)) {
-            nested = false;
-            is_first_word = true;
-        } else if (!quoted && !strchr(" (", *c) && (c == script || strchr(" ;|&(\n", c[-1]))) {
-            nested |= starts_second_shell(c, is_first_word);
-            is_first_word = false;
+const char *wt_script_unsafe_place(const char *script) {
+    static const char *const places[] = {[WT_IN_DOLLAR_QUOTES] = "in $'...'",
+                                         [WT_IN_ARITHMETIC] = "in arithmetic",
+                                         [WT_IN_HERE_DOCUMENT] = "in or after a here-document"};
+    wt_shell_scan scan = {0};
+    const char *place = NULL;
+    while (*script && !place) {
+        if (advance(&scan, &script)) {
+            place = wt_shell_scan_is_code(&scan) ? "in the code for a second shell"
+                                                 : places[wt_shell_scan_context(&scan)];
         }
     }
-    return false;
+    return place;
 }

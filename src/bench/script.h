@@ -13,7 +13,7 @@ bool wt_script_is_simple(const char *script);
 void wt_script_words(const char *script, const char *problem, wt_text *words);
 /* Appends the line for a shell that has the problem in $WATTLE_PROBLEM. */
 void wt_script_line(const char *script, const char *problem, wt_text *line);
-/* Whether it seems to hand the problem to a second shell, which no quoting of ours protects. */
-bool wt_script_nests_problem(const char *script);
+/* Where it has a placeholder that no quoting of ours protects, as in "in arithmetic"; else NULL. */
+const char *wt_script_unsafe_place(const char *script);
 
 #endif

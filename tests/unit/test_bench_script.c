@@ -36,6 +36,10 @@ static void any_problem_arrives_whole_within_any_quoting(void **state) {
         "printf %s \"$(printf %s '['{problem}']')\"",
         "printf %s \"$( (printf %s '[{problem}]') )\"",
         "printf %s \"`printf %s '[{problem}]'`\"",
+        "# it's {problem}\nprintf %s \"[{problem}]\" # \"",
+        ": a#'b' $((1 << (2)))\nprintf %s \\[${problem}]",
+        "x=[; printf %s \"$x{problem}]\"",
+        "x=[; printf %s \"${y:-$x}\"$y{problem}\\]",
     };
     static const char *const pieces[] = {"$(echo x)", "`echo x`",  "'",      "\"", "\\",
                                          " ",         "\n",        ";",      "*",  "$HOME",
@@ -72,22 +76,71 @@ static void only_plain_words_go_without_a_shell(void **state) {
     wt_text_free(&words);
 }
 
-static void a_second_shell_is_noticed(void **state) {
+static void a_plain_problem_does_not_join_what_is_beside_it(void **state) {
     (void)state;
-    assert_true(wt_script_nests_problem("sh -c 'a; wc {problem}'"));
-    assert_true(wt_script_nests_problem("time /bin/bash -lc \"wc {problem}\""));
-    assert_true(wt_script_nests_problem("cd x && eval wc {problem}"));
-    assert_false(wt_script_nests_problem("sh -c 'a'; wc {problem}"));
-    assert_false(wt_script_nests_problem("./compress.sh -c {problem}"));
-    assert_false(wt_script_nests_problem("python eval.py {problem}"));
-    assert_false(wt_script_nests_problem("llm eval {problem}"));
+    static const char *const cases[][3] = {
+        {"echo {problem}>&1", "2", "2\n"},
+        {"{problem} echo ran 2>&-", "PATH=.", ""},
+        {"x=a; echo $x{problem} \"$x{problem}\" ${problem}", "b", "ab ab b\n"},
+        {"echo $(({problem}>1)) $((({problem}) * 2))", "2", "1 4\n"},
+        {"cat <<END\n<b>{problem}</b>\nEND", "a=1", "<b>a=1</b>\n"},
+        {"sh -c 'echo {problem}'; echo a b | awk '{print ${problem}}'", "2", "2\nb\n"},
+    };
+    for (size_t i = 0; i < WT_COUNT(cases); i++) {
+        wt_text line = {0};
+        wt_script_line(cases[i][0], cases[i][1], &line);
+        char output[256];
+        run_shell(line.data, cases[i][1], output, sizeof output);
+        assert_string_equal(output, cases[i][2]);
+        wt_text_free(&line);
+    }
+}
+
+static void places_that_quotes_cannot_protect_are_noticed(void **state) {
+    (void)state;
+    static const char *const unsafe[] = {
+        "sh -c 'a; wc {problem}'",
+        "time /bin/bash -lc \"wc {problem}\"",
+        "bash -e -o pipefail -c\t'wc {problem}'",
+        "\"$SHELL\" -c -- {problem}",
+        "sh -c \"$(a; echo {problem})\"",
+        "sh -c `a; echo {problem}`",
+        "cd x && eval wc {problem}",
+        "if a; then eval wc {problem}; fi",
+        "echo \"$(eval wc {problem})\"",
+        "echo `eval wc {problem}`",
+        "ssh node wc {problem}",
+        "echo $((1 + (\"{problem}\")))",
+        "(({problem} > 1))",
+        "echo $'\\'{problem}'",
+        "cat <<END # note\n{problem}\nEND",
+    };
+    static const char *const safe[] = {
+        "sh -c 'a'; wc {problem}",
+        "sh -c 'wc \"$1\"' sh {problem}",
+        "bash script -c {problem}",
+        "./compress.sh -c {problem}",
+        "python eval.py {problem}",
+        "llm eval {problem}",
+        "echo $(($(wc -c < {problem}) / 2)) {problem}",
+        "echo $(eval a) {problem}",
+        "wc <<< {problem}\nwc {problem}",
+        "cat - {problem} <<END\na\nEND",
+    };
+    for (size_t i = 0; i < WT_COUNT(unsafe); i++) {
+        assert_string_equal(wt_script_unsafe_place(unsafe[i]) ? "" : unsafe[i], "");
+    }
+    for (size_t i = 0; i < WT_COUNT(safe); i++) {
+        assert_string_equal(wt_script_unsafe_place(safe[i]) ? safe[i] : "", "");
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_problem_arrives_whole_within_any_quoting),
         cmocka_unit_test(only_plain_words_go_without_a_shell),
-        cmocka_unit_test(a_second_shell_is_noticed),
+        cmocka_unit_test(a_plain_problem_does_not_join_what_is_beside_it),
+        cmocka_unit_test(places_that_quotes_cannot_protect_are_noticed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
