@@ -1,5 +1,6 @@
 #include "store/database.h"
 
+#include "base/folders.h"
 #include "meter/clock.h"
 #include "store/store.h"
 
@@ -19,10 +20,14 @@ bool wt_db_fail(const wt_db *db, wattle_error *error) {
     bool damaged = code == SQLITE_NOTADB || code == SQLITE_CORRUPT;
     wt_error_set(error, damaged ? WATTLE_BAD_INPUT : WATTLE_FAILED, "%.600s: %s",
                  wt_text_string(&db->path), cause ? strerror(cause) : sqlite3_errmsg(db->sql));
-    return wt_remedy(error, "%s, or set WATTLE_STORE to another file",
+    /* Even reading writes: to upgrade an older format, or to make the index of the log. */
+    bool locked_out = code == SQLITE_READONLY || code == SQLITE_CANTOPEN;
+    return wt_remedy(error, "%s, or set WATTLE_STORE to %s",
                      damaged               ? "move it aside"
                      : code == SQLITE_BUSY ? "end the program that holds it"
-                                           : "check its permissions and the room on its disk");
+                     : locked_out          ? "check its permissions and its folder's"
+                                           : "check the room on its disk",
+                     locked_out ? "a copy that you can write" : "another file");
 }
 
 bool wt_db_execute(wt_db *db, const char *sql, wattle_error *error) {
@@ -59,12 +64,8 @@ bool wt_db_ask(wt_db *db, const char *sql, const char *const *texts, long long *
 }
 
 /* Command lines can hold secrets, so only their owner may read the store. */
-static bool create_file(char *path, wattle_error *error) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
+static bool create_file(const char *path, wattle_error *error) {
+    wt_make_folders(path, 0700);
     /* Not open and close, which would drop the locks that another thread has on the file. */
     if (mknod(path, S_IFREG | 0600, 0) == 0 || errno == EEXIST || errno == EPERM ||
         errno == ENOSYS) {
@@ -75,12 +76,12 @@ static bool create_file(char *path, wattle_error *error) {
 }
 
 /* A write-ahead log commits without waiting for the disk, but needs memory that all its users
- * share. Starting one does not wait for locks by itself, and the store works without it. */
-static void start_log(wt_db *db) {
-    for (int tries = wt_store_is_remote(db->path.data) ? 0 : 200; tries > 0; tries--) {
-        if (sqlite3_exec(db->sql, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) != SQLITE_BUSY) {
-            return;
-        }
+ * share. The choice stays with the file, so one that has moved to a network must be changed back.
+ * Changing does not wait for locks by itself, and a save can do without it. */
+static void choose_journal(wt_db *db, bool remote) {
+    const char *sql = remote ? "PRAGMA journal_mode = DELETE" : "PRAGMA journal_mode = WAL";
+    for (int tries = 200; tries > 0 && sqlite3_exec(db->sql, sql, NULL, NULL, NULL) == SQLITE_BUSY;
+         tries--) {
         wt_sleep(0.01);
     }
 }
@@ -126,15 +127,22 @@ bool wt_db_open(wt_db *db, const char *path, wt_db_mode mode, wattle_error *erro
         return wt_db_fail(db, error);
     }
     sqlite3_busy_timeout(db->sql, PATIENCE_MS);
+    /* Until this has passed it may be another program's file, which must be left as it is. */
+    if (!wt_schema_migrate(db, error)) {
+        return false;
+    }
+    bool remote = wt_store_is_remote(db->path.data);
     /* An emptied log stays in place, since nobody could read a read-only store without it. */
-    sqlite3_file_control(db->sql, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
-    if (!wt_db_execute(db, "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0", error) ||
-        !wt_schema_migrate(db, error)) {
+    sqlite3_file_control(db->sql, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){!remote});
+    /* Only with the log is NORMAL sure to survive a power failure. */
+    if (!wt_db_execute(db, "PRAGMA journal_size_limit = 0", error) ||
+        !wt_db_execute(db, remote ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL",
+                       error)) {
         return false;
     }
     if (mode == WT_DB_CREATE) {
         sqlite3_wal_hook(db->sql, after_commit, NULL);
-        start_log(db);
+        choose_journal(db, remote);
     }
     return true;
 }

@@ -6,15 +6,26 @@
 #include "store/store.h"
 
 #include <limits.h>
+#include <linux/magic.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { WRITERS = 20, RUNS_EACH = 15 };
 
 static char path[PATH_MAX];
+
+static bool on_nfs;
+
+/* Takes the place of the C library's, for the store. */
+int statfs(const char *file, struct statfs *buf) {
+    (void)file;
+    *buf = (struct statfs){.f_type = on_nfs ? NFS_SUPER_MAGIC : EXT4_SUPER_MAGIC};
+    return 0;
+}
 
 static void use_store(const char *name) {
     snprintf(path, sizeof path, "%s", scratch_file(name, ""));
@@ -147,12 +158,28 @@ static void the_log_stays_short_though_nobody_lists_the_runs(void **state) {
     }
 }
 
+static void a_store_that_moves_to_a_network_gives_up_its_log(void **state) {
+    (void)state;
+    enum { NORMAL = 1, FULL };
+    static const char has_log[] = "SELECT journal_mode = 'wal' FROM pragma_journal_mode";
+    use_store("moved.db");
+    for (size_t i = 0; i < 4; i++) {
+        on_nfs = i == 1 || i == 2;
+        assert_true(save(0, i));
+        assert_int_equal(ask(has_log), !on_nfs);
+        assert_int_equal(ask("PRAGMA synchronous"), on_nfs ? FULL : NORMAL);
+    }
+    assert_int_equal(ask("SELECT count(*) FROM runs"), 8);
+    assert_sound();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(twenty_processes_create_it_at_once_and_lose_nothing),
         cmocka_unit_test(so_do_twenty_threads),
         cmocka_unit_test(a_killed_writer_loses_nothing_that_it_finished),
         cmocka_unit_test(the_log_stays_short_though_nobody_lists_the_runs),
+        cmocka_unit_test(a_store_that_moves_to_a_network_gives_up_its_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
