@@ -71,6 +71,14 @@ static wattle_report *compare_stored(const wattle_store_filter *filter,
                        wt_bad_input(error, "no such runs are in the store") ||
                        wt_remedy(error, "wattle runs lists them"));
     wattle_report *report = ok ? wattle_compare(tables, 1, settings, error) : NULL;
+    /* A whole store is mostly unrelated runs, and then that is the likely cause. */
+    if (ok && !report && cli_filter_is_empty(filter) && !settings->candidate_count) {
+        size_t used = strlen(error->remedy);
+        bool mid_line = used > 0 && error->remedy[used - 1] != '\n';
+        snprintf(error->remedy + used, sizeof error->remedy - used,
+                 "%sthis was every run in the store: choose some, as with --bench last",
+                 mid_line ? "\n" : "");
+    }
     wattle_table_free(runs);
     return report;
 }

@@ -163,6 +163,35 @@ wt_column_meaning wt_column_meaning_of(const char *name, wt_parts parts) {
     return heading;
 }
 
+static bool is_qualifier(const char *start, size_t length) {
+    static const char *const qualifiers[] = {"low", "high", "lower", "upper", "min",
+                                             "max", "sd",   "std",   "stdev", "stddev",
+                                             "se",  "err",  "error", "ci"};
+    bool found = false;
+    for (size_t i = 0; i < WT_COUNT(qualifiers); i++) {
+        found |= strlen(qualifiers[i]) == length && strncasecmp(start, qualifiers[i], length) == 0;
+    }
+    return found;
+}
+
+bool wt_column_qualifies_another(const char *name, const wt_keys *columns) {
+    for (const char *c = name; *c; c += strspn(c, MARKS)) {
+        const char *start = c;
+        c += strcspn(c, MARKS);
+        if (is_qualifier(start, (size_t)(c - start))) {
+            /* The word goes with the mark before it, or at the front with the one after. */
+            bool first = start == name;
+            char other[256];
+            snprintf(other, sizeof other, "%.*s%s", (int)(start - name) - !first, name,
+                     c + (first && *c));
+            if (wt_keys_find(columns, other, strlen(other)) != WT_NO_KEY) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 const char *wt_role_column(wt_role role) {
     return roles[role].column;
 }

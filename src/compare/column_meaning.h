@@ -2,6 +2,7 @@
 #ifndef WT_COMPARE_COLUMN_MEANING_H
 #define WT_COMPARE_COLUMN_MEANING_H
 
+#include "base/keys.h"
 #include "base/units.h"
 
 /* In the order of the report. */
@@ -34,6 +35,10 @@ typedef enum {
 } wt_parts;
 
 wt_column_meaning wt_column_meaning_of(const char *name, wt_parts parts);
+
+/* Whether it is a bound or the spread of another of the columns, as "energy_sd_j" is of "energy_j".
+ */
+bool wt_column_qualifies_another(const char *name, const wt_keys *columns);
 
 /* "cpu_j" and "CPU energy"; NULL for roles that many columns may have. */
 const char *wt_role_column(wt_role role);

@@ -34,15 +34,6 @@ static bool is_excluded(const wt_dataset *data, const char *tool, const char *pr
     return found;
 }
 
-/* Files joined with cat repeat their header. */
-static bool is_header(const wattle_table *table, size_t row) {
-    bool same = true;
-    for (size_t i = 0; same && i < wattle_table_columns(table); i++) {
-        same = strcmp(wattle_table_text(table, row, i), wattle_table_column_name(table, i)) == 0;
-    }
-    return same;
-}
-
 static bool add_runs(wt_dataset *data, size_t index, bool *exclusion_used) {
     const wt_source *source = &data->sources[index];
     wt_text tool = {0};
@@ -52,8 +43,7 @@ static bool add_runs(wt_dataset *data, size_t index, bool *exclusion_used) {
         wt_source_name(source, &source->tool, row, &tool);
         wt_source_name(source, &source->problem, row, &problem);
         const char *name = source->tool.count ? wt_text_string(&tool) : source->label;
-        if (is_header(source->table, row) ||
-            is_excluded(data, name, wt_text_string(&problem), exclusion_used)) {
+        if (is_excluded(data, name, wt_text_string(&problem), exclusion_used)) {
             continue;
         }
         wt_observation run = {WT_NO_KEY, WT_NO_KEY, index, row};

@@ -104,6 +104,8 @@ bool wt_metrics_read(wt_dataset *data, wattle_error *error);
 wt_metric *wt_metric_with_role(const wt_dataset *data, wt_role role);
 /* "CPU energy", or the column's name. */
 const char *wt_metric_noun(const wt_metric *metric);
+/* Whether it is a column of `predict`. */
+bool wt_metric_is_predicted(const wt_metric *metric);
 wt_short_text wt_metric_amount(const wt_metric *metric, double value);
 /* Appends "cpu_j + dram_j". */
 void wt_metric_terms(const wt_dataset *data, wt_text *text);

@@ -106,10 +106,11 @@ static bool find_in(wt_dataset *data, size_t source, wattle_error *error) {
     }
     bool ok = true;
     for (size_t i = 0; ok && i < wattle_table_columns(table); i++) {
-        wt_column_meaning h =
-            wt_column_meaning_of(wattle_table_column_name(table, i), WT_PARTS_ALWAYS);
+        const char *name = wattle_table_column_name(table, i);
+        wt_column_meaning h = wt_column_meaning_of(name, WT_PARTS_ALWAYS);
         bool has_role = is_plain(&h) && best[h.role] > 0 && holder[h.role] == i;
-        if (has_role || (h.quantity == WT_JOULES && wt_holds_numbers(table, i))) {
+        if (has_role || (h.quantity == WT_JOULES && wt_holds_numbers(table, i) &&
+                         !wt_column_qualifies_another(name, &table->names))) {
             ok = add_column(data, source, i, &h, has_role, error);
         }
     }

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 wt_metric *wt_metric_with_role(const wt_dataset *data, wt_role role) {
     for (size_t i = 0; i < data->metric_count; i++) {
@@ -21,6 +22,10 @@ wt_metric *wt_metric_with_role(const wt_dataset *data, wt_role role) {
 const char *wt_metric_noun(const wt_metric *metric) {
     const char *noun = metric->numbered ? NULL : wt_role_noun(metric->role);
     return noun ? noun : metric->name;
+}
+
+bool wt_metric_is_predicted(const wt_metric *metric) {
+    return strncasecmp(metric->name, "predicted", strlen("predicted")) == 0;
 }
 
 wt_short_text wt_metric_amount(const wt_metric *metric, double value) {

@@ -2,11 +2,10 @@
 #include "compare/dataset.h"
 
 #include "base/nearest.h"
+#include "compare/input_reshape.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_TOOLS = 1000 };
 
 static bool find_tool(const wt_dataset *data, const char *what, const char *name, size_t *tool,
                       wattle_error *error) {
@@ -83,12 +82,8 @@ bool wt_choose_tools(wt_dataset *data, wattle_error *error) {
                      wt_dataset_tool(data, 0));
         return wt_remedy(error, "give a second file, or name the column that differs with --group");
     }
-    if (data->tools.count > MOST_TOOLS) {
-        wt_error_set(error, WATTLE_BAD_INPUT, "%s: has %zu tools, and the limit is %d", table,
-                     data->tools.count, MOST_TOOLS);
-        return wt_remedy(error, "check that --group names the column of tools");
-    }
     const char *baseline = data->options->baseline;
-    return (!baseline || find_tool(data, "baseline", baseline, &data->baseline, error)) &&
+    return wt_check_tool_count(data->sources->table, data->tools.count, error) &&
+           (!baseline || find_tool(data, "baseline", baseline, &data->baseline, error)) &&
            (data->options->candidate_count == 0 || choose_candidates(data, error));
 }

@@ -29,6 +29,16 @@ bool wt_holds_numbers(const wattle_table *table, size_t column) {
     return numbers > 0 && 2 * numbers >= filled;
 }
 
+bool wt_check_tool_count(const wattle_table *table, size_t count, wattle_error *error) {
+    enum { MOST_TOOLS = 1000 };
+    if (count > MOST_TOOLS) {
+        wt_error_set(error, WATTLE_BAD_INPUT, "%s: has %zu tools, and the limit is %d",
+                     wt_table_name(table), count, MOST_TOOLS);
+        return wt_remedy(error, "check that --group names the column of tools");
+    }
+    return true;
+}
+
 wattle_table *wt_reshape_start(const wattle_table *table) {
     wattle_table *result = wattle_table_new();
     if (result && table->source) {

@@ -7,6 +7,8 @@
 /* Whether at least half of the column's first cells that are not missing are numbers. */
 bool wt_holds_numbers(const wattle_table *table, size_t column);
 
+bool wt_check_tool_count(const wattle_table *table, size_t count, wattle_error *error);
+
 /* Where a row starts in its file; 0 if that is not known. */
 size_t wt_line_of(const wattle_table *table, size_t row);
 

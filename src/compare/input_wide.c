@@ -21,6 +21,8 @@ typedef struct {
     const wattle_table *table;
     placement *columns;
     wt_keys tools;
+    size_t *taken; /* the columns that make up the runs of one tool */
+    size_t taken_count;
 } layout;
 
 /* Numbers that count rows or describe the problem, and so are no tool's readings. */
@@ -112,26 +114,48 @@ static void copy_cell(const layout *l, size_t row, size_t column, wattle_table *
 }
 
 static void add_run(const layout *l, size_t row, size_t tool, bool by_row, wattle_table *result) {
-    size_t columns = wattle_table_columns(l->table);
     bool ran = false;
-    for (size_t i = 0; i < columns; i++) {
-        ran |= l->columns[i].tool == tool && !wt_is_missing(wattle_table_text(l->table, row, i));
+    for (const size_t *i = l->taken; i < l->taken + l->taken_count; i++) {
+        ran |= l->columns[*i].tool == tool && !wt_is_missing(wattle_table_text(l->table, row, *i));
+    }
+    if (!ran) {
+        return;
     }
     size_t to = result->row_count;
-    for (size_t i = 0; ran && i < columns; i++) {
-        if (l->columns[i].tool == tool || l->columns[i].tool == ALL_TOOLS) {
-            copy_cell(l, row, i, result, to);
-        }
+    for (size_t i = 0; i < l->taken_count; i++) {
+        copy_cell(l, row, l->taken[i], result, to);
     }
-    if (ran && by_row) {
+    if (by_row) {
         char name[32];
         snprintf(name, sizeof name, "row %zu", row + 1);
         wattle_table_set_text(result, to, "problem", name);
     }
-    if (ran) {
-        wattle_table_set_text(result, to, "tool", wt_keys_get(&l->tools, tool));
-        wt_table_set_line(result, to, wt_line_of(l->table, row));
+    wattle_table_set_text(result, to, "tool", wt_keys_get(&l->tools, tool));
+    wt_table_set_line(result, to, wt_line_of(l->table, row));
+}
+
+static void take_columns(layout *l, size_t tool) {
+    l->taken_count = 0;
+    for (size_t i = 0; i < wattle_table_columns(l->table); i++) {
+        if (l->columns[i].tool == tool || l->columns[i].tool == ALL_TOOLS) {
+            l->taken[l->taken_count++] = i;
+        }
     }
+}
+
+/* Places the columns that are left. Each that names no tool is copied for every tool, so a small
+ * file can make a table beyond the limits. */
+static bool place_others(layout *l, wattle_error *error) {
+    size_t shared = 0;
+    for (size_t i = 0; i < wattle_table_columns(l->table); i++) {
+        if (l->columns[i].tool == WT_NO_KEY) {
+            place_other(l, i);
+        }
+        shared += l->columns[i].tool == ALL_TOOLS;
+    }
+    return wt_check_tool_count(l->table, l->tools.count, error) &&
+           (wt_table_check_size(l->table->row_count * l->tools.count, shared + 2, error) ||
+            wt_at(error, "%s, with a row for each tool", wt_table_name(l->table)));
 }
 
 static wattle_table *lengthen(layout *l, const size_t *pair, size_t pair_count) {
@@ -139,16 +163,12 @@ static wattle_table *lengthen(layout *l, const size_t *pair, size_t pair_count) 
     if (!result) {
         return NULL;
     }
-    for (size_t i = 0; i < wattle_table_columns(l->table); i++) {
-        if (l->columns[i].tool == WT_NO_KEY) {
-            place_other(l, i);
-        }
-    }
     for (size_t i = 0; i < pair_count || i == 0; i++) {
         wt_table_column(result, pair_count ? l->columns[pair[i]].name : "problem");
     }
     /* Tool by tool, so that the first column is the baseline even if its first cell is empty. */
     for (size_t tool = 0; tool < l->tools.count; tool++) {
+        take_columns(l, tool);
         for (size_t row = 0; row < l->table->row_count; row++) {
             add_run(l, row, tool, pair_count == 0, result);
         }
@@ -159,9 +179,13 @@ static wattle_table *lengthen(layout *l, const size_t *pair, size_t pair_count) 
 bool wt_reshape_wide(const wattle_table *table, const size_t *pair, size_t pair_count,
                      wattle_table **result, wattle_error *error) {
     size_t columns = wattle_table_columns(table);
-    layout l = {.table = table, .columns = calloc(columns + 1, sizeof *l.columns)};
+    layout l = {.table = table,
+                .columns = calloc(columns + 1, sizeof *l.columns),
+                .taken = calloc(columns + 1, sizeof *l.taken)};
     *result = NULL;
-    if (!l.columns) {
+    if (!l.columns || !l.taken) {
+        free(l.columns);
+        free(l.taken);
         return wt_no_memory(error);
     }
     for (size_t i = 0; i < columns; i++) {
@@ -175,10 +199,11 @@ bool wt_reshape_wide(const wattle_table *table, const size_t *pair, size_t pair_
     bool is_wide = !is_prediction(table) && (place_metrics(&l, WT_PARTS_AFTER_NAME, false) ||
                                              place_metrics(&l, WT_PARTS_NEVER, false) ||
                                              place_metrics(&l, WT_PARTS_NEVER, true));
-    if (is_wide) {
+    if (is_wide && place_others(&l, error)) {
         *result = wt_reshape_finish(lengthen(&l, pair, pair_count), true, error);
     }
     wt_keys_free(&l.tools);
     free(l.columns);
+    free(l.taken);
     return !is_wide || *result;
 }

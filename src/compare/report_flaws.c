@@ -46,9 +46,14 @@ static bool belong_together(const wt_flaw *a, const wt_flaw *b) {
            a->run.tool == b->run.tool && a->run.problem == b->run.problem;
 }
 
-/* "runs.csv:14,15: cpu_j is 0 J for gpu on p13" */
+/* "runs.csv:14,15: gpu on p13: cpu_j is 0 J" */
 static void describe(const wt_dataset *data, const wt_flaw *flaws, size_t count, wt_text *text) {
-    wt_text_printf(text, "%s", wt_table_place(table_of(data, flaws), flaws->run.row).text);
+    const wattle_table *table = table_of(data, flaws);
+    if (table->source) {
+        wt_text_printf(text, "%s", wt_table_place(table, flaws->run.row).text);
+    } else {
+        wt_text_printf(text, "row %zu", flaws->run.row + 1);
+    }
     size_t named = 1;
     for (; named < count && named < MOST_PLACES && line_of(data, &flaws[named]); named++) {
         wt_text_printf(text, ",%zu", line_of(data, &flaws[named]));

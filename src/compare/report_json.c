@@ -104,6 +104,7 @@ static void add_comparison(wattle_report *report, json_t *list, const wt_finding
     add_checks(report, entry, f);
     wt_report_set(report, entry, "run_against_run", json_boolean(p->run_against_run));
     wt_report_set(report, entry, "suspect", json_boolean(f->suspect));
+    wt_report_set(report, entry, "predicted", json_boolean(wt_metric_is_predicted(p->metric)));
     json_t *unpaired = wt_report_set(report, entry, "unpaired", json_array());
     for (size_t i = 0; i < p->unpaired_count; i++) {
         wt_report_push(report, unpaired, wt_json_text(wt_dataset_problem(p->data, p->unpaired[i])));

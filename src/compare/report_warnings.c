@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_NAMED = 12, FEW_PAIRS = 5 };
+enum { MOST_NAMED = 12 };
 
 static bool same_unpaired(const wt_pairing *a, const wt_pairing *b) {
     return a->unpaired_count == b->unpaired_count &&
@@ -78,6 +78,29 @@ static void warn_of_prior(const wt_comparison *c) {
     }
 }
 
+static void warn_of_few(const wt_comparison *c, const wt_finding *f) {
+    size_t count = f->pairing.ratios.count;
+    if (count > 0 && count < WT_LEAST_CHECKED_PAIRS) {
+        char warning[400];
+        snprintf(warning, sizeof warning,
+                 "only %zu %s%s for %.200s: with so few, the typical ratio's interval is wide and "
+                 "leans on the prior, and the model cannot be checked",
+                 count, f->pairing.run_against_run ? "run" : "pair", wt_plural(count),
+                 wt_finding_tool(f, WT_CANDIDATE));
+        bool has_total = f->pairing.count > 1 && !isnan(f->suite.low);
+        wt_report_advise(c->report, warning,
+                         has_total ? "The total over these problems needs no more of them." : "");
+    }
+}
+
+/* A prediction is the same every time, so rows that differ are of different workloads. */
+static void warn_of_repeated_predictions(const wt_comparison *c, const wt_finding *f) {
+    if (wt_metric_is_predicted(f->pairing.metric) && f->suite.error > 0) {
+        wt_report_advise(c->report, "different predictions were taken for repeats of one problem",
+                         "Give --pair every column that varies, as in --pair model,batch.");
+    }
+}
+
 void wt_compare_add_warnings(const wt_comparison *c) {
     warn_headline(c);
     for (size_t i = (size_t)(c->headline - c->findings) + c->candidates; i < c->count; i++) {
@@ -88,15 +111,8 @@ void wt_compare_add_warnings(const wt_comparison *c) {
         }
     }
     for (const wt_finding *f = c->headline; f < c->headline + c->candidates; f++) {
-        size_t count = f->pairing.ratios.count;
-        if (count > 0 && count < FEW_PAIRS) {
-            wt_report_warn(
-                c->report,
-                "only %zu %s%s for %s: with so few, the interval is wide and leans on the "
-                "prior, and the model cannot be checked",
-                count, f->pairing.run_against_run ? "run" : "pair", wt_plural(count),
-                wt_finding_tool(f, WT_CANDIDATE));
-        }
+        warn_of_few(c, f);
+        warn_of_repeated_predictions(c, f);
     }
     warn_of_prior(c);
 }

@@ -15,6 +15,31 @@ class Names(CompareTest):
         result = self.wattle("compare", "p.csv", "--group=gpu", "--pair=model")
         self.assertRegex(result.stdout, r"l40s uses .* predicted_energy_j than a10")
 
+    def test_predictions_are_said_to_be_taken_as_exact(self):
+        choices = "--model=gpt2,bert-large", "--gpu=a10,l40s", "--tokens=512", "--batch=1,8"
+        self.wattle("predict", *choices, "--csv=p.csv")
+        args = "p.csv", "--group=gpu", "--pair=model,batch"
+        self.assertIn("leaves out their own error", self.text(*args))
+        document = self.json("compare", *args)
+        self.assertTrue(document["comparisons"][0]["predicted"])
+        self.assertNotRegex(str(document), "_low_j|_high_j|taken for repeats")
+        self.assertIn("taken for repeats", self.warnings("p.csv", "--group=gpu", "--pair=model"))
+
+    def test_bounds_and_spreads_are_compared_only_on_request(self):
+        header = "problem,tool,Energy (J),Energy SD (J),max Energy (J),low_power_j"
+        name = self.table([(*row, 1, 2, 3) for row in long_rows(PAIRS)], header)
+        metrics = [row["metric"] for row in self.rows("compare", name)]
+        self.assertEqual(metrics, ["energy_j", "low_power_j"])
+        self.assertEqual(self.first(name, "--metric", "Energy SD (J)")["suite"]["ratio"], 1)
+
+    def test_a_wide_table_is_held_to_the_limits_before_it_is_reshaped(self):
+        def wide(tools, notes, rows):
+            names = [f"t{i}_j" for i in range(tools)] + [f"note {i}" for i in range(notes)]
+            return self.table([[1] * tools + ["x"] * notes] * rows, ",".join(names))
+
+        self.refused(["compare", wide(1001, 0, 2)], "1001 tools")
+        self.refused(["compare", wide(1000, 3000, 50)], "with a row for each tool")
+
     def test_numbers_name_problems_if_their_header_says_so(self):
         expected = self.first(self.pairs(PAIRS))["ratio"]
         rows = [(p[1:], tool, energy) for p, tool, energy in long_rows(PAIRS)]
