@@ -71,7 +71,7 @@ static bool is_done(const wt_keys *done, size_t block, size_t command) {
 static bool list_done(const wt_session *session, wt_keys *done) {
     const wattle_table *rows = session->report->rows;
     for (size_t row = 0; row < wattle_table_rows(rows); row++) {
-        size_t key[] = {(size_t)fmax(wt_bench_number(rows, row, "block") - 1, 0),
+        size_t key[] = {(size_t)wt_bench_number(rows, row, "block") - 1,
                         wt_plan_command(&session->plan, wt_bench_text(rows, row, "tool"))};
         if (wt_keys_add(done, key, sizeof key) == WT_NO_KEY) {
             return false;
@@ -116,8 +116,34 @@ static double find_precision(const wt_session *session) {
     return wt_bench_precision(rows, &options, plan->tools.count);
 }
 
-static wt_stop run_blocks(wt_session *session, const wt_keys *done, bool *warm,
-                          wattle_error *error) {
+/* The runs so far stay in the store, under the number that they have. */
+static bool start_over(wt_session *session, wt_keys *done, wattle_error *error) {
+    wattle_report *report = session->report;
+    wattle_table *rows = wattle_table_new();
+    if (!rows) {
+        return wt_no_memory(error);
+    }
+    size_t runs = wattle_table_rows(report->rows);
+    char kept[64] = "";
+    if (session->stored.id) {
+        snprintf(kept, sizeof kept, " (benchmark %lld)", session->stored.id);
+    }
+    wt_report_warn(report,
+                   "started over: the sensors now see more than in the first %zu run%s%s, whose "
+                   "energy would pass for a saving",
+                   runs, wt_plural(runs), kept);
+    wattle_table_free(report->rows);
+    report->rows = rows;
+    json_array_clear(report->row_extras);
+    wt_keys_free(done);
+    session->pace = wt_pace_start(&session->plan, session->pace.start_s);
+    session->stored.id = 0;
+    session->kept = 0;
+    session->sees_more = false;
+    return true;
+}
+
+static wt_stop run_blocks(wt_session *session, wt_keys *done, bool *warm, wattle_error *error) {
     wt_pace *pace = &session->pace;
     *pace = wt_pace_start(&session->plan, wt_now_s());
     while (count_done(session, done, pace->blocks) == session->plan.tools.count) {
@@ -132,9 +158,13 @@ static wt_stop run_blocks(wt_session *session, const wt_keys *done, bool *warm,
             return stop;
         }
         if (!run_block(session, done, warm, error)) {
+            if (session->sees_more && start_over(session, done, error)) {
+                continue;
+            }
             return session->stop_signal ? WT_INTERRUPTED : WT_FAILED;
         }
-        if (session->plan.given->require_sensor && session->sight == WT_SAW_NOTHING) {
+        if (session->plan.given->require_sensor &&
+            isnan(wt_bench_number(session->report->rows, 0, "energy_j"))) {
             wt_error_set(error, WATTLE_NO_SENSOR, "a sensor is required, but none moved");
             wt_error_set_remedy(error, "wattle sensors --check tests them under load");
             return WT_FAILED;
@@ -145,7 +175,7 @@ static wt_stop run_blocks(wt_session *session, const wt_keys *done, bool *warm,
 static wt_stop run_all(wt_session *session, wattle_error *error) {
     wt_keys done = {0};
     bool *warm = calloc(session->plan.round_blocks, sizeof *warm);
-    bool ok = ((warm && list_done(session, &done)) || wt_no_memory(error));
+    bool ok = (warm && list_done(session, &done)) || wt_no_memory(error);
     wt_stop stop = ok ? run_blocks(session, &done, warm, error) : WT_FAILED;
     free(warm);
     wt_keys_free(&done);
@@ -163,11 +193,12 @@ wattle_report *wattle_bench(const wattle_bench_options *options, wattle_error *e
     bool ok = stop != WT_FAILED || session.pace.blocks > 0;
     if (ok) {
         wt_session_keep(&session, true);
+        bool all_kept = session.kept == wattle_table_rows(session.report->rows);
         wt_course course = {.plan = &session.plan,
                             .stop = stop,
                             .signal = session.stop_signal,
                             .failure = &cause,
-                            .id = session.store_failed ? 0 : session.id,
+                            .id = all_kept ? session.stored.id : 0,
                             .window_s = session.window_s,
                             .remeasured = session.remeasured,
                             .other_cpus = session.others.time_s >= SHORTEST_WATCH_S

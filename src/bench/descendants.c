@@ -3,38 +3,18 @@
 #include "bench/runner.h"
 
 #include "meter/clock.h"
+#include "run/proc.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* 0 if it has gone, or is a zombie. */
-static pid_t parent_of(pid_t pid) {
-    char text[256];
-    snprintf(text, sizeof text, "/proc/%d/stat", (int)pid);
-    int file = open(text, O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
-        return 0;
-    }
-    ssize_t length = read(file, text, sizeof text - 1);
-    close(file);
-    text[length > 0 ? length : 0] = '\0';
-    const char *rest = strrchr(text, ')'); /* "PID (NAME) STATE PARENT ..." */
-    return rest && strlen(rest) > 4 && rest[2] != 'Z' ? (pid_t)strtol(rest + 4, NULL, 10) : 0;
-}
-
 static bool is_ours(pid_t pid) {
-    if (pid <= 0 || getsid(pid) != getsid(0)) {
-        return false;
-    }
-    do {
-        pid = parent_of(pid);
-    } while (pid > 1 && pid != getpid());
-    return pid == getpid();
+    wt_proc proc;
+    return pid > 0 && pid != getpid() && getsid(pid) == getsid(0) && wt_proc_read(pid, &proc) &&
+           proc.state != 'Z' && wt_proc_kinship(pid, getpid()) == WT_DESCENDS;
 }
 
 static size_t signal_all(int number) {

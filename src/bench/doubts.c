@@ -77,7 +77,7 @@ static void count_flaws(wattle_report *report) {
 
 /* For each run, the log of its ratio to the typical run of its command and problem. */
 static bool find_deviations(const wt_roster *roster, double *deviations) {
-    const char *metric = wt_bench_metric(roster->rows);
+    const char *metric = wt_bench_metric(roster->rows, NULL);
     size_t runs = wattle_table_rows(roster->rows);
     double(*sums)[2] = calloc(roster->pairs.count, sizeof *sums);
     bool ok = sums != NULL;

@@ -11,6 +11,7 @@
 
 bool wt_errand_make(wt_errand *errand, const char *script, bool direct, wattle_error *error) {
     wt_text *strings = &errand->strings;
+    errand->script = script;
     wt_text_printf(strings, "WATTLE_TOOL=%s%cWATTLE_PROBLEM=%s%c", errand->tool, '\0',
                    errand->problem ? errand->problem : "", '\0');
     errand->line_start = strings->length;
@@ -71,10 +72,9 @@ bool wt_errand_fail(const wt_errand *errand, const wt_job_result *result, wattle
     } else {
         snprintf(how, sizeof how, "exited with status %d", result->exit_status);
     }
-    wt_error_set(error, WATTLE_FAILED, "%s\"%.400s\" %s%s%.200s%s", errand->role,
-                 errand->strings.data + errand->line_start, how,
-                 errand->problem ? " on problem \"" : "", errand->problem ? errand->problem : "",
-                 errand->problem ? "\"" : "");
+    wt_error_set(error, WATTLE_FAILED, "%s\"%.400s\" %s%s%.200s%s", errand->role, errand->script,
+                 how, errand->problem ? " on problem \"" : "",
+                 errand->problem ? errand->problem : "", errand->problem ? "\"" : "");
     const char *errors = result->errors;
     size_t length = strlen(errors);
     const char *whole_line = length == WT_TAIL_BYTES - 1 ? strchr(errors, '\n') : NULL;

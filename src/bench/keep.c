@@ -2,21 +2,37 @@
 #include "bench/session.h"
 
 #include "bench/summary.h"
-#include "store/store.h"
+#include "meter/clock.h"
 
-#include <math.h>
-#include <string.h>
+/* A locked store costs 20 s a try, and trying may take only a tenth of the time. */
+enum { REST_AFTER_FAILURE = 10 };
 
-/* Runs from before and after a sensor came or went cannot be compared. */
-static wt_sight sight_of_rows(const wattle_table *rows) {
-    size_t last = wattle_table_rows(rows) - 1;
-    return isnan(wt_bench_number(rows, last, "energy_j"))              ? WT_SAW_NOTHING
-           : strcmp(wt_bench_text(rows, last, "partial"), "true") == 0 ? WT_SAW_PART
-                                                                       : WT_SAW_ALL;
+/* The store holds UTF-8, which a file's name need not be, so the problems come from the plan. */
+static bool adopt_runs(wt_session *session, wattle_error *error) {
+    wattle_table *rows = session->report->rows;
+    for (size_t row = 0; row < wattle_table_rows(rows); row++) {
+        double block = wt_bench_number(rows, row, "block");
+        const char *tool = wt_bench_text(rows, row, "tool");
+        if (!(block >= 1 && block <= WT_MOST_BENCH_RUNS) ||
+            wt_plan_command(&session->plan, tool) == WT_NO_KEY) {
+            wt_error_set(
+                error, WATTLE_BAD_INPUT,
+                "benchmark %lld cannot be resumed: its run of \"%.200s\" fits none of these",
+                session->stored.id, tool);
+            return wt_remedy(error, "start afresh, with a --name for a command that is not UTF-8");
+        }
+        wattle_table_set_text(rows, row, "problem",
+                              wt_plan_block(&session->plan, (size_t)block - 1).problem);
+    }
+    session->kept = wattle_table_rows(rows);
+    session->coverage =
+        wt_coverage_of_details(json_array_get(session->report->row_extras, session->kept - 1));
+    return true;
 }
 
 bool wt_session_recall(wt_session *session, wattle_error *error) {
     const wt_plan *plan = &session->plan;
+    session->stored.plan = plan->identity.data;
     if (plan->given->no_store) {
         return true;
     }
@@ -31,35 +47,30 @@ bool wt_session_recall(wt_session *session, wattle_error *error) {
     if (!plan->given->resume) {
         return true;
     }
-    const char *path = session->store.data;
-    if (!wt_store_find_bench(path, plan->identity.data, &session->id, error) ||
-        (session->id && !wt_store_recall(path, session->id, session->report, error))) {
+    if (!wt_store_recall(session->store.data, &session->stored, session->report, error)) {
         return false;
     }
-    session->kept = wattle_table_rows(session->report->rows);
-    if (session->kept > 0) {
-        session->sight = sight_of_rows(session->report->rows);
-    } else {
+    if (!session->stored.id) {
         wt_report_advise(session->report, "there was nothing to resume, so this started afresh",
                          "Only the number of runs, precision and budget may differ from before.");
     }
-    return true;
+    return !session->stored.id || adopt_runs(session, error);
 }
 
 void wt_session_keep(wt_session *session, bool last) {
     size_t count = wattle_table_rows(session->report->rows);
+    double start_s = wt_now_s();
     if (session->plan.given->no_store || session->kept == count ||
-        (session->store_failed && !last)) {
+        (start_s < session->retry_s && !last)) {
         return;
     }
-    const char *path = session->store.data;
     wattle_error cause = {0};
-    bool ok = (session->id ||
-               wt_store_new_bench(path, session->plan.identity.data, &session->id, &cause)) &&
-              wt_store_add(path, session->report, session->kept, session->id, &cause);
-    session->kept = ok ? count : session->kept;
-    session->store_failed = !ok;
-    if (!ok && last) {
+    if (wt_store_add(session->store.data, session->report, session->kept, &session->stored,
+                     &cause)) {
+        session->kept = count;
+    } else if (last) {
         wt_store_warn(session->report, &cause);
+    } else {
+        session->retry_s = start_s + REST_AFTER_FAILURE * (wt_now_s() - start_s);
     }
 }

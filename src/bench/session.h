@@ -6,9 +6,7 @@
 #include "bench/runner.h"
 #include "meter/track.h"
 #include "run/record.h"
-
-/* How much of a window the sensors saw, from worst to best. */
-typedef enum { WT_SAW_NOTHING, WT_SAW_PART, WT_SAW_ALL } wt_sight;
+#include "store/store.h"
 
 typedef struct {
     wt_plan plan;
@@ -22,19 +20,20 @@ typedef struct {
 
     wattle_meter *meter;
     double window_s;
-    wt_sight sight;    /* the best so far */
-    size_t remeasured; /* windows that they saw less of */
+    int coverage;      /* of the rows so far, as coverage.c scores it */
+    bool sees_more;    /* a window has just had more than that, so they must be made again */
+    size_t remeasured; /* windows that had less */
     wt_sum others;     /* CPU time that was not the commands', in the windows that have an energy */
 
     wt_text store; /* its path */
-    long long id;  /* in it; 0 until a run has been kept */
-    size_t kept;   /* rows */
-    bool store_failed;
+    wt_stored_bench stored;
+    size_t kept;    /* rows */
+    double retry_s; /* after a failure to keep them, when to try again */
 
     wattle_bench_progress progress;
 } wt_session;
 
-/* perform.c. These are false if they fail, or if a signal came, which `stop_signal` then holds. */
+/* measure.c. These are false if they fail, or have set `stop_signal` or `sees_more`. */
 bool wt_session_warm_up(wt_session *session, const wt_bench_block *block, wattle_error *error);
 /* Measures one command of a block, and adds its row. */
 bool wt_session_measure(wt_session *session, const wt_bench_block *block, size_t command,
@@ -44,6 +43,7 @@ bool wt_session_measure(wt_session *session, const wt_bench_block *block, size_t
 typedef struct {
     const char *role; /* for errors: "", "--prepare " or "--outcome " */
     const char *tool, *problem;
+    const char *script; /* as it was typed */
     wt_text strings;
     size_t line_start; /* in them; any words follow the line */
 } wt_errand;
@@ -68,9 +68,14 @@ typedef struct {
 
 void wt_session_add_row(wt_session *session, const wt_window *window);
 
+/* coverage.c. A score that is the same for energies that are of the same parts of the machine, and
+ * lower if a sensor missed some of the time. Of a window, and of the details of a stored run. */
+int wt_coverage_of_reading(const wattle_reading *reading);
+int wt_coverage_of_details(const json_t *details);
+
 /* keep.c. Finds the store, and if asked the runs to go on from. */
 bool wt_session_recall(wt_session *session, wattle_error *error);
-/* Keeps the rows that are new. After a failure only the `last` call tries again, and warns. */
+/* Keeps the rows that are new. Only the `last` call warns of a failure. */
 void wt_session_keep(wt_session *session, bool last);
 
 #endif

@@ -38,7 +38,10 @@ bool wt_bench_has_energy(const wattle_table *rows) {
     return wt_bench_missing(rows, "energy_j") == 0;
 }
 
-const char *wt_bench_metric(const wattle_table *rows) {
+const char *wt_bench_metric(const wattle_table *rows, const wattle_compare_options *options) {
+    if (options && options->metric_count > 0) {
+        return options->metrics[0];
+    }
     return wt_bench_has_energy(rows) ? "energy_j" : "cpu_time_s";
 }
 
@@ -168,7 +171,7 @@ double wt_bench_precision(const wattle_table *rows, const wattle_compare_options
     }
     wt_roster roster = {0};
     wt_total total = {0};
-    const char *metric = options->metric_count ? options->metrics[0] : wt_bench_metric(rows);
+    const char *metric = wt_bench_metric(rows, options);
     bool ok = wt_roster_make(&roster, rows, NULL) && roster.tools.count == 1 &&
               wt_roster_totals(&roster, metric, &total);
     wt_roster_free(&roster);

@@ -15,8 +15,9 @@ double wt_bench_number(const wattle_table *rows, size_t row, const char *name);
 size_t wt_bench_missing(const wattle_table *rows, const char *name);
 /* Whether every run has a measured energy. */
 bool wt_bench_has_energy(const wattle_table *rows);
-/* What is compared: energy if it was measured, else CPU time. */
-const char *wt_bench_metric(const wattle_table *rows);
+/* The first metric of `options`, which may be NULL; else energy if it was measured, else CPU time.
+ */
+const char *wt_bench_metric(const wattle_table *rows, const wattle_compare_options *options);
 
 /* Which tool, and which pair of tool and problem, each row is of. Start from {0}, and free it
  * whatever happens. It borrows the rows. */

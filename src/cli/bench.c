@@ -65,7 +65,7 @@ static const cli_option options[] = {
     {"name", "TEXT", "what to call a command; once for each, in their order", CLI_REPEATS},
     {"problems", "A,B,C", "run each command on each of these, as {problem}", CLI_REPEATS},
     {"problem", "TEXT", "one more problem, commas and all", CLI_REPEATS},
-    {"problems-from", "FILE", "problems, one to a line", CLI_READS},
+    {"problems-from", "FILE", "problems, one to a line; - is stdin", CLI_READS},
     {"prepare", "COMMAND", "run before each run, unmeasured; once, or for each", CLI_REPEATS},
     {"outcome", "COMMAND", "run after each run; the number it prints is recorded", CLI_REPEATS},
     {"precision", "PERCENT", "stop when the 95% interval is within this (2%)", CLI_ONCE},
@@ -109,6 +109,7 @@ const cli_command cli_bench = {
     .examples = "wattle bench 'gzip -c data.tar' 'zstd -c data.tar'\n"
                 "wattle bench --name gzip --name xz --problems a.txt,b.txt \\\n"
                 "    --outcome 'wc -c < out' 'gzip -c {problem} > out' 'xz -c {problem} > out'\n"
+                "ls *.txt | wattle bench --problems-from - 'gzip -c {problem}' 'xz -c {problem}'\n"
                 "wattle bench --prepare 'make clean' --budget 10min 'make -j4' 'make -j16'\n"
                 "wattle bench --fail-if-worse 5% ./old ./new",
     .least_operands = 1,

@@ -6,6 +6,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LONGEST_LIST_MIB = 16 };
 
 static bool check_uses(const cli_args *args, const char *name, bool may_share,
                        wattle_error *error) {
@@ -61,7 +65,7 @@ static bool list_problems(const cli_args *args, wt_text *list, wattle_error *err
         } else if (strcmp(flag->name, "problems") == 0) {
             add_items(list, flag->value, ",");
         } else if (strcmp(flag->name, "problems-from") == 0) {
-            ok = wt_input_read(flag->value, 16, &file, error);
+            ok = wt_input_read(flag->value, LONGEST_LIST_MIB, &file, error);
             add_items(list, wt_text_string(&file), "\r\n");
         }
         wt_text_free(&file);
@@ -82,6 +86,25 @@ static bool read_problems(const cli_args *args, cli_bench_options *read, wattle_
     }
     read->options.problems = read->problems;
     return ok;
+}
+
+/* The shell turns --problems *.txt into one problem, and commands that would run the other files'
+ * names as code. */
+static bool check_no_wildcard(const cli_args *args, wattle_error *error) {
+    const char *first = cli_value(args, "problems");
+    first = first ? first : cli_value(args, "problem");
+    struct stat file;
+    for (size_t i = 0; first && stat(first, &file) == 0 && i < args->operand_count; i++) {
+        const char *command = args->operands[i];
+        bool names_file = args->operand_count > 1 && stat(command, &file) == 0;
+        if (names_file &&
+            (!strchr(command, '/') || S_ISDIR(file.st_mode) || access(command, X_OK) != 0)) {
+            wt_error_set(error, WATTLE_BAD_INPUT, "\"%.200s\" is a file, not a command", command);
+            return wt_remedy(error, "put commas between the problems, or for a wildcard:\n"
+                                    "ls -d *.txt | wattle bench --problems-from - ...");
+        }
+    }
+    return true;
 }
 
 static bool read_labels(const cli_args *args, cli_bench_options *read, wattle_error *error) {
@@ -134,8 +157,9 @@ bool cli_bench_read_plan(const cli_args *args, cli_bench_options *read, wattle_e
     o->require_sensor = cli_value(args, "require-sensor") != NULL;
     o->no_store = cli_value(args, "no-store") != NULL;
     o->resume = cli_value(args, "resume") != NULL;
-    return read_commands(args, read, error) && read_problems(args, read, error) &&
-           read_labels(args, read, error) && read_numbers(args, o, error);
+    return check_no_wildcard(args, error) && read_commands(args, read, error) &&
+           read_problems(args, read, error) && read_labels(args, read, error) &&
+           read_numbers(args, o, error);
 }
 
 bool cli_bench_read_verdict(const cli_args *args, cli_bench_options *read, wattle_error *error) {

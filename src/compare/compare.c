@@ -147,12 +147,15 @@ static bool apply_gate(wt_comparison *c, wattle_error *error) {
     return true;
 }
 
-wattle_report *wattle_compare(const wattle_table *const *tables, size_t table_count,
-                              const wattle_compare_options *options, wattle_error *error) {
+static wattle_report *compare(const wattle_table *const *tables, size_t table_count,
+                              const wattle_compare_options *options, wattle_report *opening,
+                              wattle_error *error) {
     wt_comparison c;
     bool ok = open_comparison(tables, table_count, options, &c, error);
     ok = ok && wt_parallel(c.count, work_out, c.findings, error) && rank(&c, error) &&
-         apply_gate(&c, error) && wt_compare_add_json(&c, error) && wt_compare_add_text(&c, error);
+         apply_gate(&c, error);
+    c.totals_said = ok && opening && wt_compare_say_totals(&c, opening);
+    ok = ok && wt_compare_add_json(&c, error) && wt_compare_add_text(&c, error);
     if (ok) {
         wt_compare_add_flaws(&c.data);
         wt_compare_add_warnings(&c);
@@ -160,6 +163,17 @@ wattle_report *wattle_compare(const wattle_table *const *tables, size_t table_co
     ok = ok && (!c.options.draws_path || wt_compare_save_draws(&c, error));
     close_comparison(&c);
     return wt_report_finish(c.report, ok, error);
+}
+
+wattle_report *wattle_compare(const wattle_table *const *tables, size_t table_count,
+                              const wattle_compare_options *options, wattle_error *error) {
+    return compare(tables, table_count, options, NULL, error);
+}
+
+wattle_report *wt_compare_benchmark(const wattle_table *table,
+                                    const wattle_compare_options *options, wattle_report *opening,
+                                    wattle_error *error) {
+    return compare(&table, 1, options, opening, error);
 }
 
 bool wt_compare_precision(const wattle_table *table, const wattle_compare_options *options,

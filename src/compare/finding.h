@@ -35,6 +35,7 @@ typedef struct {
     wt_finding *findings; /* metric by metric, each with the candidates in ranked order */
     size_t count, candidates;
     const wt_finding *headline; /* those of the first metric in which any has pairs */
+    bool totals_said;           /* already, in a benchmark's own report */
 } wt_comparison;
 
 /* The caller has made the pairing, which has pairs. */

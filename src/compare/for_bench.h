@@ -1,5 +1,4 @@
-/* How tight a comparison is so far: for deciding whether to measure more. It fits no model and
- * writes no report, so it is cheap enough to ask after every block. */
+/* What a benchmark asks of a comparison, beyond what anyone may. */
 #ifndef WT_COMPARE_FOR_BENCH_H
 #define WT_COMPARE_FOR_BENCH_H
 
@@ -12,7 +11,15 @@ typedef struct {
     double half_width;       /* high / ratio - 1; INFINITY without repeats */
 } wt_compare_interval;
 
+/* For deciding whether to measure more. It fits no model and writes no report, so it is cheap
+ * enough to ask after every block. */
 bool wt_compare_precision(const wattle_table *table, const wattle_compare_options *options,
                           wt_compare_interval *widest, wattle_error *error);
+
+/* As wattle_compare. But whoever chose the problems asks first about exactly those, and about every
+ * command: so if the totals have intervals, they are said in `opening` and not in the result. */
+wattle_report *wt_compare_benchmark(const wattle_table *table,
+                                    const wattle_compare_options *options, wattle_report *opening,
+                                    wattle_error *error);
 
 #endif

@@ -18,6 +18,8 @@ void wt_blame_flaws(const wt_dataset *data, wattle_error *error);
 
 /* report_text.c, which puts together the parts below. */
 bool wt_compare_add_text(const wt_comparison *comparison, wattle_error *error);
+/* A sentence for each candidate whose total has an interval; false if none has. */
+bool wt_compare_say_totals(const wt_comparison *comparison, wattle_report *report);
 
 /* report_grids.c */
 void wt_say_metrics(const wt_comparison *comparison);

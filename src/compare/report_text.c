@@ -61,6 +61,12 @@ static void say_answer(wattle_report *report, const wt_finding *f, wt_block_kind
             report, WT_BLOCK_SENTENCE,
             "But one of them ends so soon that its runs may have failed: see the warning.");
     }
+    if (wt_metric_is_predicted(p->metric)) {
+        wt_report_say(
+            report, WT_BLOCK_SENTENCE,
+            "These are predictions, taken as exact: every interval and chance here leaves "
+            "out their own error, which may be larger.");
+    }
     wt_say_prior(report, f);
     wt_report_say(report, WT_BLOCK_SENTENCE,
                   "The chance that %s is the lower is %s; that the two are within %s, %s.",
@@ -81,17 +87,33 @@ static wt_phrase interval_words(const wt_suite *s) {
     return p;
 }
 
-static void say_total(wattle_report *report, const wt_finding *f) {
+static void say_total(const wt_comparison *c, const wt_finding *f) {
     const wt_suite *s = &f->suite;
-    if (f->pairing.count > 1) {
-        wt_report_say(report, WT_BLOCK_NOTE,
+    if (f->pairing.count > 1 && !c->totals_said) {
+        wt_report_say(c->report, WT_BLOCK_NOTE,
                       "On exactly these problems, %s in total: %s against %s (%s).",
                       wt_verdict_words(f, s->ratio).text,
                       wt_metric_amount(f->pairing.metric, s->total[WT_CANDIDATE]).text,
                       wt_metric_amount(f->pairing.metric, s->total[WT_BASELINE]).text,
                       interval_words(s).text);
-        wt_say_disagreement(report, f);
     }
+    wt_say_disagreement(c->report, f);
+}
+
+bool wt_compare_say_totals(const wt_comparison *c, wattle_report *report) {
+    size_t said = 0;
+    for (const wt_finding *f = c->headline; f < c->headline + c->candidates; f++) {
+        const wt_suite *s = &f->suite;
+        if (f->pairing.count > 0 && s->low > 0) {
+            wt_report_say(report, said++ ? WT_BLOCK_SENTENCE : WT_BLOCK_ANSWER,
+                          "%s%s %s (95%%: %s).",
+                          s->low < 1 && s->high > 1 ? "No clear difference: " : "",
+                          wt_verdict_words(f, s->ratio).text,
+                          f->pairing.count > 1 ? "over all the problems" : "on average",
+                          wt_change_range_words(s->low, s->high).text);
+        }
+    }
+    return said > 0;
 }
 
 static void say_outcome(wattle_report *report, const wt_finding *f) {
@@ -157,7 +179,7 @@ static bool say_one(const wt_comparison *c, wattle_error *error) {
     wt_report_title(report, "%s against %s", wt_finding_tool(f, WT_CANDIDATE),
                     wt_finding_tool(f, WT_BASELINE));
     say_answer(report, f, WT_BLOCK_ANSWER);
-    say_total(report, f);
+    say_total(c, f);
     say_outcome(report, f);
     say_gates(c);
     wt_say_metrics(c);
@@ -196,7 +218,7 @@ static bool say_many(const wt_comparison *c, wattle_error *error) {
             wt_finding_tool(best, WT_CANDIDATE));
         say_answer(report, best, WT_BLOCK_SENTENCE);
     }
-    say_total(report, best);
+    say_total(c, best);
     say_gates(c);
     wt_say_ranking(c);
     wt_plot_ranking(c);

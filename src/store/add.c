@@ -59,21 +59,30 @@ static bool add_run(wt_db *db, const wattle_report *runs, size_t row, long long 
     return ok;
 }
 
-bool wt_store_add(const char *path, const wattle_report *runs, size_t first_row, long long bench,
-                  wattle_error *error) {
+static bool add_bench(wt_db *db, const char *plan, long long *id, wattle_error *error) {
+    bool ok = wt_db_ask(db, "INSERT INTO benches (plan) VALUES (?)", &plan, NULL, error);
+    *id = sqlite3_last_insert_rowid(db->sql);
+    return ok;
+}
+
+bool wt_store_add(const char *path, const wattle_report *runs, size_t first_row,
+                  wt_stored_bench *bench, wattle_error *error) {
     wt_db db = {0};
-    bool ok =
-        wt_db_open(&db, path, WT_DB_CREATE, error) && wt_db_execute(&db, "BEGIN IMMEDIATE", error);
+    long long id = bench->id;
+    bool ok = wt_db_open(&db, path, WT_DB_CREATE, error) &&
+              wt_db_execute(&db, "BEGIN IMMEDIATE", error) &&
+              (id || !bench->plan || add_bench(&db, bench->plan, &id, error));
     for (size_t row = first_row; ok && row < wattle_table_rows(runs->rows); row++) {
-        ok = add_run(&db, runs, row, bench, error);
+        ok = add_run(&db, runs, row, id, error);
     }
     ok = ok && wt_db_execute(&db, "COMMIT", error);
     wt_db_close(&db);
+    bench->id = ok ? id : bench->id;
     return ok;
 }
 
 bool wattle_store_add(const char *path, const wattle_report *runs, wattle_error *error) {
-    return wt_store_add(path, runs, 0, 0, error);
+    return wt_store_add(path, runs, 0, &(wt_stored_bench){0}, error);
 }
 
 void wt_store_warn(wattle_report *report, const wattle_error *cause) {

@@ -29,13 +29,16 @@ static bool check_found(const wt_db *db, const wattle_store_filter *filter,
 }
 
 static bool remove_runs(wt_db *db, const wattle_table *rows, wattle_error *error) {
-    /* People delete runs whose command held a password, so the bytes go too. */
+    /* People delete runs whose command held a password, so the bytes go too, and so does the plan
+     * that holds a benchmark's commands. */
+    static const char remove_plans[] =
+        "DELETE FROM benches WHERE id NOT IN (SELECT bench FROM runs WHERE bench IS NOT NULL)";
     bool ok = wt_db_execute(db, "PRAGMA secure_delete = ON", error);
     for (size_t row = 0; ok && row < wattle_table_rows(rows); row++) {
         const char *id = wattle_table_text(rows, row, 0);
         ok = wt_db_ask(db, "DELETE FROM runs WHERE id = ?", &id, NULL, error);
     }
-    return ok && wt_db_execute(db, "COMMIT", error);
+    return ok && wt_db_execute(db, remove_plans, error) && wt_db_execute(db, "COMMIT", error);
 }
 
 static wattle_report *act(verb what, const char *path, const wattle_store_filter *filter,

@@ -18,7 +18,7 @@ enum { CELLS, DETAILS, ID, FIRST_AFTER_CELLS = 5, FIELD_COUNT = 9 };
 typedef struct {
     wt_db *db;
     wt_filter filter;
-    wt_store_view selection;
+    wt_store_view view;
     wattle_report *report;
     wt_keys names; /* of every column met, to suggest one for a mistyped condition */
     size_t passed;
@@ -60,7 +60,7 @@ static bool add_fields(json_t *run, sqlite3_stmt *row, int first, int end) {
 
 static json_t *read_run(const search *s, sqlite3_stmt *row, wattle_error *error) {
     json_t *cells = read_object(s, row, CELLS, error);
-    if (!cells || s->selection == WT_SELECT_AS_ADDED) {
+    if (!cells || s->view == WT_SELECT_AS_ADDED) {
         return cells;
     }
     /* The first fields are added twice: to fix their place, and to win over any label. */
@@ -123,7 +123,7 @@ static bool take(search *s, sqlite3_stmt *row, json_t *run, wattle_error *error)
         return wt_remedy(error, "choose fewer runs, with --last or --since");
     }
     wt_cells_put(run, report->rows, s->passed);
-    if (s->selection == WT_SELECT_CELLS) {
+    if (s->view == WT_SELECT_CELLS) {
         return true;
     }
     json_t *details = read_object(s, row, DETAILS, error);
@@ -149,9 +149,9 @@ static bool check_names(const search *s, wattle_error *error) {
     return true;
 }
 
-bool wt_store_select(wt_db *db, const wattle_store_filter *filter, wt_store_view selection,
+bool wt_store_select(wt_db *db, const wattle_store_filter *filter, wt_store_view view,
                      wattle_report *report, wattle_error *error) {
-    search s = {.db = db, .selection = selection, .report = report};
+    search s = {.db = db, .view = view, .report = report};
     report->rows_key = "runs";
     report->row_extras = report->row_extras ? report->row_extras : json_array();
     bool ok =
@@ -164,30 +164,44 @@ bool wt_store_select(wt_db *db, const wattle_store_filter *filter, wt_store_view
     return ok;
 }
 
-static bool read_store(const char *path, const wattle_store_filter *filter, wt_store_view selection,
-                       wattle_report *report, wattle_error *error) {
+static bool begin_reading(wt_db *db, const char *path, wattle_error *error) {
+    return wt_db_open(db, path, WT_DB_EXISTING, error) && wt_db_execute(db, "BEGIN", error);
+}
+
+bool wt_store_recall(const char *path, wt_stored_bench *bench, wattle_report *runs,
+                     wattle_error *error) {
+    static const char find[] =
+        "SELECT max(bench) FROM runs WHERE bench IN (SELECT id FROM benches WHERE plan = ?)";
     wt_db db = {0};
-    bool ok = wt_db_open(&db, path, WT_DB_EXISTING, error) && wt_db_execute(&db, "BEGIN", error) &&
-              wt_store_select(&db, filter, selection, report, error);
+    bool ok =
+        begin_reading(&db, path, error) && wt_db_ask(&db, find, &bench->plan, &bench->id, error);
+    wt_short_text number = wt_number_text((double)bench->id, 15);
+    wattle_store_filter filter = {.bench = number.text};
+    ok = ok && (!bench->id || wt_store_select(&db, &filter, WT_SELECT_AS_ADDED, runs, error));
     wt_db_close(&db);
     return ok;
 }
 
-bool wt_store_recall(const char *path, long long bench, wattle_report *runs, wattle_error *error) {
-    wt_short_text number = wt_number_text((double)bench, 15);
-    return read_store(path, &(wattle_store_filter){.bench = number.text}, WT_SELECT_AS_ADDED, runs,
-                      error);
+/* So that a message about a row names the run by its id, as one about a file names the line. */
+static void place_rows(wattle_table *table) {
+    table->source = strdup("the store");
+    for (size_t row = 0; row < wattle_table_rows(table); row++) {
+        wt_table_set_line(table, row, strtoull(wattle_table_text(table, row, 0), NULL, 10));
+    }
 }
 
 wattle_table *wattle_store_table(const char *path, const wattle_store_filter *filter,
                                  wattle_error *error) {
     wattle_report *report = wt_report_new(error);
     wattle_table *table = NULL;
-    if (report && read_store(path, filter, WT_SELECT_CELLS, report, error)) {
+    wt_db db = {0};
+    if (report && begin_reading(&db, path, error) &&
+        wt_store_select(&db, filter, WT_SELECT_CELLS, report, error)) {
         table = report->rows;
-        table->source = strdup("the store");
         report->rows = NULL;
+        place_rows(table);
     }
+    wt_db_close(&db);
     wattle_report_free(report);
     return table;
 }

@@ -14,7 +14,7 @@ typedef enum {
 } wt_store_view;
 
 /* Fills an empty report's rows, oldest first. The caller has begun a transaction. */
-bool wt_store_select(wt_db *db, const wattle_store_filter *filter, wt_store_view selection,
+bool wt_store_select(wt_db *db, const wattle_store_filter *filter, wt_store_view view,
                      wattle_report *report, wattle_error *error);
 
 #endif

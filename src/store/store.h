@@ -6,19 +6,22 @@
 
 #include <wattle/store.h>
 
-/* add.c. Keeps the rows from `first_row` on, as runs of that benchmark, or of none if it is 0. */
-bool wt_store_add(const char *path, const wattle_report *runs, size_t first_row, long long bench,
-                  wattle_error *error);
+/* A benchmark numbers its runs, so that it can be resumed and compared. {0} is none. */
+typedef struct {
+    const char *plan; /* any text that is the same for benchmarks that may continue each other */
+    long long id;     /* 0 until it has a run in the store */
+} wt_stored_bench;
+
+/* add.c. Keeps the rows from `first_row` on, as runs of that benchmark. */
+bool wt_store_add(const char *path, const wattle_report *runs, size_t first_row,
+                  wt_stored_bench *bench, wattle_error *error);
 /* Tells the report's reader that `cause` kept its runs out of the store. */
 void wt_store_warn(wattle_report *report, const wattle_error *cause);
 
-/* benches.c. `plan` is any text that is the same for benchmarks that may continue each other. */
-bool wt_store_new_bench(const char *path, const char *plan, long long *bench, wattle_error *error);
-/* The newest with that plan that still has runs; 0 if there is none. */
-bool wt_store_find_bench(const char *path, const char *plan, long long *bench, wattle_error *error);
-
-/* select.c. Fills an empty report with a benchmark's runs, just as they were added. */
-bool wt_store_recall(const char *path, long long bench, wattle_report *runs, wattle_error *error);
+/* select.c. Finds the newest benchmark with the same plan, if there is one, and fills an empty
+ * report with its runs, just as they were added. */
+bool wt_store_recall(const char *path, wt_stored_bench *bench, wattle_report *runs,
+                     wattle_error *error);
 
 /* place.c. Appends the file that `path` stands for. */
 bool wt_store_locate(const char *path, wt_text *found, wattle_error *error);

@@ -61,6 +61,14 @@ class Verdict(BenchTest):
         self.assertRegex(text, r"old +2.00 J")
         self.assertIn("Every run, in the order run", (self.folder / "page.html").read_text())
 
+    def test_the_total_is_said_once_and_in_the_metric_asked_for(self):
+        plan = (*FIXED, "--runs", 3, "--problems", "a,b", "--metric", "time_s")
+        text = self.wattle(*plan, "true {problem}", "test {problem}").stdout
+        self.assertRegex(text.splitlines()[0], r"(less|more|much) time .* over all the problems")
+        self.assertNotRegex(text, "On exactly these|this is CPU time")
+        text = self.wattle(*FIXED, "--runs", 3, "--metric", "cpu_j", self.rivals()[-1]).stdout
+        self.assertIn("uses 1.00 J of cpu_j a run", text)
+
     def test_a_regression_fails_the_gate(self):
         gated = (*FIXED, "--runs", 4, *self.rivals(), "--fail-if-worse", "5%")
         self.wattle(*gated)
@@ -178,6 +186,14 @@ class Text(BenchTest):
             self.assertIn("'=cmd()", [row["problem"] for row in csv.DictReader(file)])
         self.assertEqual({run["problem"] for run in self.json("runs")["runs"]}, set(self.NAMES))
         self.refused(["bench", *problems, "sh -c 'wc {problem}'"], "second shell")
+
+    def test_the_files_of_a_wildcard_are_not_run_as_commands(self):
+        files = [self.write(name, "").name for name in ("a.txt", "touch ran")]
+        self.refused(["bench", "--problems", *files, "wc {problem}"], "--problems-from -")
+        self.assertFalse((self.folder / "ran").exists())
+        plan = ("bench", "--runs", 1, "--problems-from", "-", "wc {problem}")
+        rows = self.rows(*plan, stdin="\n".join(files))
+        self.assertCountEqual([row["problem"] for row in rows], files)
 
     def test_a_list_from_windows_is_read(self):
         self.write("list.txt", "\ufeffa b\r\n\r\nc,d\r\n".encode())

@@ -65,19 +65,70 @@ class Failures(test_bench.BenchTest):
         self.assertEqual([run["exit_status"] for run in document["runs"]], [1, 1])
         self.assertIn("2 of the 2 runs failed, and are counted", document["warnings"])
 
-    def test_a_gpu_that_falls_off_the_bus_ends_it_with_no_false_saving(self):
-        work = f"{spend(self.zone('intel-rapl:0', 'package-0'), 10**6)}; {spend(self.gpu(), 1000)}"
-        falls = f"{work}; echo >> log; [ $(wc -l < log) -lt 3 ] || echo error 15 > nvml/0/error"
-        document = self.json(*FIXED, "--runs", 9, falls, status=3)
-        self.assertEqual([run["energy_j"] for run in document["runs"]], [2, 2])
-        self.assertIn("the sensors missed 3 runs in a row", document["warnings"][0])
+    def test_runs_are_kept_again_once_the_store_recovers(self):
+        """The third run clears the way, and one that finds the store there kills wattle."""
+        self.write("store", "in the way")
+        command = (
+            "echo >> log; [ $(wc -l < log) != 3 ] || rm store; "
+            "[ -e store/runs.db ] || exit 0; read pid < pid; kill -9 $pid"
+        )
+        process = self.start(
+            *FIXED, "--runs", 1000, f"until [ -e pid ]; do sleep 0.01; done; {command}"
+        )
+        self.write("pid.new", f"{process.pid}\n").rename(self.folder / "pid")
+        self.assertEqual(process.wait(), -signal.SIGKILL)
+        self.assertEqual(len(self.rows("runs")), len(self.lines("log")) - 1)
 
     def test_a_closed_pipe_does_not_cost_the_files(self):
         reader, writer = os.pipe()
         os.close(reader)
-        self.start(*PLAN, "--csv", "runs.csv", stdout=writer).communicate()
+        self.start(*PLAN, "--csv", "runs.csv", stdout=writer, stderr=writer).communicate()
         os.close(writer)
         self.assertEqual(len(self.lines("runs.csv")), 13)
+
+
+class Sensors(test_bench.BenchTest):
+    """Each run takes 1 J of the package and 1 J of the GPU."""
+
+    def setUp(self):
+        super().setUp()
+        self.cpu_work = spend(self.zone("intel-rapl:0", "package-0"), 10**6)
+        self.work = f"{self.cpu_work}; {spend(self.gpu(), 1000)}; echo >> log"
+
+    def energies(self, *args, status=0):
+        document = self.json(*FIXED, *args, status=status)
+        self.warnings = str(document["warnings"])
+        return [run["energy_j"] for run in document["runs"]]
+
+    def test_a_gpu_that_falls_off_the_bus_ends_it_with_no_false_saving(self):
+        falls = f"{self.work}; [ $(wc -l < log) -lt 3 ] || echo error 15 > nvml/0/error"
+        for already_partial in False, True:
+            if already_partial:
+                self.zone("intel-rapl:0:0", "dram")  # it never moves
+                (self.folder / "nvml/0/error").unlink()
+                self.write("log", "")
+            self.assertEqual(self.energies("--runs", 9, falls, status=3), [2, 2])
+            self.assertIn("the sensors missed 3 runs in a row", self.warnings)
+
+    def test_it_is_not_resumed_without_a_gpu_that_it_had(self):
+        self.energies("--runs", 2, self.work)
+        self.write("nvml/count", "0")
+        self.assertEqual(self.energies("--runs", 4, self.work, "--resume", status=3), [2, 2])
+        self.write("nvml/count", "1")
+        self.assertEqual(self.energies("--runs", 4, self.work, "--resume"), [2] * 4)
+
+    def test_it_starts_over_when_a_gpu_appears(self):
+        self.write("nvml/count", "0")
+        self.assertEqual(self.energies("--runs", 2, self.work), [1, 1])
+        self.write("nvml/count", "1")
+        self.assertEqual(self.energies("--runs", 3, self.work, "--resume"), [2] * 3)
+        self.assertIn("than in the first 2 runs (benchmark 1)", self.warnings)
+        self.assertEqual([row["bench"] for row in self.rows("runs")], list("11222"))
+
+    def test_a_first_run_that_a_sensor_missed_is_in_no_total(self):
+        late = f"if [ -e log ]; then {self.work}; else {self.cpu_work}; echo > log; fi"
+        self.assertEqual(self.energies("--runs", 2, late, late), [2] * 4)
+        self.assertIn("started over", self.warnings)
 
 
 class Signals(test_bench.BenchTest):
@@ -135,6 +186,11 @@ class Signals(test_bench.BenchTest):
         resumed = self.json(*plan, "--resume")["runs"]
         self.assertEqual(places(self.json("runs")["runs"]), places(resumed))
         self.assertEqual(places(self.json(*plan)["runs"]), places(resumed))
+
+    def test_a_file_name_that_is_not_utf_8_is_one_problem_after_resuming(self):
+        plan = ("bench", "--problem", os.fsdecode(b"caf\xe9"), "true {problem}", "--resume")
+        self.wattle(*plan, "--runs", 1)
+        self.assertEqual(self.json(*plan, "--runs", 2)["tools"][0]["problems"], 1)
 
     def test_other_commands_are_not_resumed(self):
         self.wattle("bench", "--runs", 2, "true")

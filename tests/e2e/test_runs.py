@@ -7,6 +7,7 @@ import json
 import resource
 import sqlite3
 
+from faults import stepped_clock
 from machines import MachineTest
 from support import ROOT, CommandTest
 
@@ -114,6 +115,14 @@ class Listing(CommandTest):
         self.wattle("runs", "delete", "--all")
         self.assertIn("No runs", self.wattle("runs").stdout)
 
+    def test_a_deleted_benchmark_leaves_none_of_its_commands(self):
+        self.wattle("bench", "--runs", 2, "true password")
+        self.wattle("runs", "delete", "last")
+        self.assertEqual(self.json("bench", "--runs", 2, "true password", "--resume")["bench"], 1)
+        self.wattle("runs", "delete", "--bench", "last")
+        for file in self.store.parent.iterdir():
+            self.assertEqual(file.read_bytes().count(b"password"), 0)
+
 
 class Formats(CommandTest):
     def columns(self):
@@ -148,7 +157,9 @@ class Formats(CommandTest):
                 load(self.store, 1),
                 execute(self.store, "PRAGMA user_version=99"),
             ),
-            "another program's": lambda: execute(self.store, "CREATE TABLE notes (text)"),
+            "another program's": lambda: execute(
+                self.store, "PRAGMA journal_mode=WAL; CREATE TABLE notes (text)"
+            ),
             "not a database": lambda: self.store.write_text("problem,tool\n" * 100),
         }
         for words, make in makers.items():
@@ -157,6 +168,7 @@ class Formats(CommandTest):
             self.refused(["runs"], words)
             self.assertIn(words, self.wattle(*ONE_RUN).stderr)
             self.assertEqual(self.store.read_bytes(), before)
+            self.assertEqual(list(self.store.parent.iterdir()), [self.store])
             self.store.unlink()
 
     def test_it_is_made_only_to_keep_a_run_and_is_private(self):
@@ -189,6 +201,20 @@ class Faults(MachineTest):
         self.assert_shown_but_not_kept()
         self.popen_options.clear()
         self.assertEqual(len(self.rows("runs")), 1)
+
+    def test_a_stepped_clock_changes_the_dates_but_not_the_order(self):
+        clock = stepped_clock(self)
+        self.env.update(clock.env)
+        steps = f"echo >> log; [ $(wc -l < log) != 3 ] || {clock.shell(-30 * 86400)}"
+        plan = ("bench", "--warmup", 0, "--budget", "1h", steps, "--resume")
+        self.assertEqual(self.json(*plan, "--runs", 4)["stopped"], "runs")
+        clock.step(86400)
+        runs = self.json(*plan, "--runs", 6)["runs"]
+        self.assertEqual([run["block"] for run in runs], [1, 2, 3, 4, 5, 6])
+        self.assertLess(max(abs(run["time_s"]) for run in runs), 3600)
+        clock.step(0)
+        for args, blocks in ((), "123456"), (("--last", 3), "456"), (("--since", "7d"), "1256"):
+            self.assertEqual("".join(row["block"] for row in self.rows("runs", *args)), blocks)
 
     def test_a_read_only_store_can_be_listed_but_not_added_to(self):
         self.wattle(*ONE_RUN)

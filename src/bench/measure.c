@@ -45,7 +45,7 @@ static bool read_outcome(const wt_errand *errand, wt_job_result *result, double 
     }
     if (!is_number) {
         wt_error_set(error, WATTLE_FAILED, "--outcome \"%.300s\" printed \"%.200s\", not a number",
-                     errand->strings.data + errand->line_start, line);
+                     errand->script, line);
         return wt_remedy(error, "its last line must start with one");
     }
     return true;
@@ -109,26 +109,37 @@ static wattle_reading *watch(wt_session *session, const wt_bench_block *block, s
     return reading;
 }
 
-static wt_sight sight_of(const wattle_reading *reading) {
-    return isnan(reading->energy_j) ? WT_SAW_NOTHING : reading->partial ? WT_SAW_PART : WT_SAW_ALL;
+/* The first warning may be of a sensor that never worked, so every one is given. */
+static void explain_misses(const wattle_reading *reading, wattle_error *error) {
+    wt_text causes = {0};
+    for (size_t i = 0; i < reading->warnings.count; i++) {
+        wt_text_printf(&causes, "%s\n", wattle_reading_warning(reading, i));
+    }
+    wt_error_set(error, WATTLE_NO_SENSOR,
+                 "the sensors missed %d runs in a row, seeing less than in those before", TRIES);
+    wt_error_set_remedy(error, "%.800swattle sensors shows their state", wt_text_string(&causes));
+    wt_text_free(&causes);
 }
 
 /* A window that the sensors saw less of than the others would pass for a saving, so it is measured
- * again, and if that does not help the benchmark ends. */
+ * again, and if that does not help the benchmark ends. If they saw more, so would the others. */
 static wattle_reading *watch_well(wt_session *session, const wt_bench_block *block, size_t index,
                                   const wt_errand *errand, wt_job_result *result,
                                   wattle_error *error) {
     for (int tries = 1;; tries++) {
         wattle_reading *reading = watch(session, block, index, errand, result, error);
-        if (!reading || sight_of(reading) >= session->sight) {
-            session->sight = reading ? sight_of(reading) : session->sight;
+        if (!reading) {
+            return NULL;
+        }
+        int coverage = wt_coverage_of_reading(reading);
+        if (coverage >= session->coverage) {
+            session->sees_more =
+                coverage > session->coverage && wattle_table_rows(session->report->rows) > 0;
+            session->coverage = coverage;
             return reading;
         }
-        const char *cause = wattle_reading_warning(reading, 0);
         if (tries == TRIES) {
-            wt_error_set(error, WATTLE_NO_SENSOR, "the sensors missed %d runs in a row%s%s", TRIES,
-                         cause ? ": " : "", cause ? cause : "");
-            wt_error_set_remedy(error, "wattle sensors shows their state");
+            explain_misses(reading, error);
             wattle_reading_free(reading);
             return NULL;
         }
@@ -146,8 +157,9 @@ bool wt_session_measure(wt_session *session, const wt_bench_block *block, size_t
                                   ? watch_well(session, block, command, &errand, &result, error)
                                   : NULL;
     wt_window window = {&errand, &result, reading, block->number, NAN};
-    bool ok = reading && find_outcome(session, errand_for(session, block, command, "--outcome "),
-                                      scripts->outcome, &window.outcome, error);
+    bool ok = reading && !session->sees_more &&
+              find_outcome(session, errand_for(session, block, command, "--outcome "),
+                           scripts->outcome, &window.outcome, error);
     if (ok) {
         wt_session_add_row(session, &window);
     }
