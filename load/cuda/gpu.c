@@ -115,7 +115,16 @@ static void describe(load_gpu *gpu, int index) {
     }
 }
 
+/* Each of these overrides what a program asks for. The first two would move single precision onto
+ * tensor cores, and the last would leave the GPU waiting for the host after every kernel. */
+static void settle_environment(void) {
+    setenv("NVIDIA_TF32_OVERRIDE", "0", 1);
+    unsetenv("CUBLAS_EMULATE_SINGLE_PRECISION");
+    unsetenv("CUDA_LAUNCH_BLOCKING");
+}
+
 load_device *load_gpu_open(int index, wattle_error *error) {
+    settle_environment();
     if (!select_gpu(index, error)) {
         return NULL;
     }

@@ -4,10 +4,15 @@
 #include <cublas_v2.h>
 #include <cusparse.h>
 #include <stdbool.h>
+#include <stdlib.h>
 
+/* It has no tensor cores, and refuses an environment that would have the real one use them. */
 cublasStatus_t cublasCreate(cublasHandle_t *handle) {
+    const char *tf32 = getenv("NVIDIA_TF32_OVERRIDE");
     *handle = NULL;
-    return CUBLAS_STATUS_SUCCESS;
+    return (tf32 && *tf32 != '0') || getenv("CUBLAS_EMULATE_SINGLE_PRECISION")
+               ? CUBLAS_STATUS_NOT_SUPPORTED
+               : CUBLAS_STATUS_SUCCESS;
 }
 
 cublasStatus_t cublasGetVersion(cublasHandle_t handle, int *version) {
