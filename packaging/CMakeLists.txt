@@ -43,6 +43,13 @@ if(WATTLE_SCDOC)
   foreach(page ${commands} wattle-exporter)
     generate(${page} ${page}.1 ${pages} FILTER ${WATTLE_SCDOC})
   endforeach()
+  # The load programs share no table with the commands, so their page is written by hand.
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/wattle-load.scd)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/wattle-load.1)
+  add_custom_command(OUTPUT ${output} COMMAND ${WATTLE_SCDOC} < ${source} > ${output}
+                     DEPENDS ${source} VERBATIM)
+  list(APPEND generated ${output})
+  install(FILES ${output} DESTINATION ${pages} COMPONENT manual)
 else()
   message(WARNING "scdoc was not found, so the manual pages are not made")
 endif()

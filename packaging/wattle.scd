@@ -39,4 +39,4 @@ of - is standard input. Files are written whole or not at all.
 
 # SEE ALSO
 
-*wattle-exporter*(1), and the manual in _share/doc/wattle_.
+*wattle-exporter*(1), *wattle-load*(1), and the manual in _share/doc/wattle_.

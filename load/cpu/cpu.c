@@ -23,6 +23,7 @@ static void run_part(const void *context, load_part part) {
     s->loop(s->operands, load_share(part, s->rows, s->columns == 1 ? 16 : 1), sums);
 }
 
+/* Shares a loop's rows among the threads. */
 static bool spread(load_cpu *cpu, spread_loop s) {
     s.cpu = cpu;
     if (!load_cpu_reserve(cpu, s.sums)) {
@@ -36,17 +37,17 @@ static bool spread(load_cpu *cpu, spread_loop s) {
     return true;
 }
 
-static void spmm(load_device *device, const load_spmm *o) {
+static void spread_spmm(load_device *device, const load_spmm *o) {
     load_cpu *cpu = (load_cpu *)device;
     spread(cpu, (spread_loop){cpu->loops->spmm, o, o->matrix.rows, .columns = o->columns});
 }
 
-static void bias_forward(load_device *device, const load_bias *o) {
+static void spread_bias_forward(load_device *device, const load_bias *o) {
     load_cpu *cpu = (load_cpu *)device;
     spread(cpu, (spread_loop){cpu->loops->bias_forward, o, o->rows, .columns = o->columns});
 }
 
-static void bias_backward(load_device *device, const load_bias *o) {
+static void spread_bias_backward(load_device *device, const load_bias *o) {
     load_cpu *cpu = (load_cpu *)device;
     size_t n = o->columns;
     if (spread(cpu, (spread_loop){cpu->loops->bias_backward, o, o->rows, n, .sums = n})) {
@@ -54,12 +55,12 @@ static void bias_backward(load_device *device, const load_bias *o) {
     }
 }
 
-static void squash_forward(load_device *device, const load_squash *o) {
+static void spread_squash_forward(load_device *device, const load_squash *o) {
     load_cpu *cpu = (load_cpu *)device;
     spread(cpu, (spread_loop){cpu->loops->squash_forward, o, o->rows, .columns = o->columns});
 }
 
-static void squash_backward(load_device *device, const load_squash *o) {
+static void spread_squash_backward(load_device *device, const load_squash *o) {
     load_cpu *cpu = (load_cpu *)device;
     size_t n = o->columns;
     if (spread(cpu, (spread_loop){cpu->loops->squash_backward, o, o->rows, n, .sums = 2 * n})) {
@@ -68,27 +69,27 @@ static void squash_backward(load_device *device, const load_squash *o) {
     }
 }
 
-static void cell_forward(load_device *device, const load_cell *o) {
+static void spread_cell_forward(load_device *device, const load_cell *o) {
     load_cpu *cpu = (load_cpu *)device;
     spread(cpu, (spread_loop){cpu->loops->cell_forward, o, o->rows, .columns = o->columns});
 }
 
-static void cell_backward(load_device *device, const load_cell *o) {
+static void spread_cell_backward(load_device *device, const load_cell *o) {
     load_cpu *cpu = (load_cpu *)device;
     spread(cpu, (spread_loop){cpu->loops->cell_backward, o, o->rows, .columns = o->columns});
 }
 
-static void bags_forward(load_device *device, const load_bags *o) {
+static void spread_bags_forward(load_device *device, const load_bags *o) {
     load_cpu *cpu = (load_cpu *)device;
     spread(cpu, (spread_loop){cpu->loops->bags_forward, o, o->bags, .columns = o->columns});
 }
 
-static void bags_descend(load_device *device, const load_bags *o) {
+static void spread_bags_descend(load_device *device, const load_bags *o) {
     load_cpu *cpu = (load_cpu *)device;
     spread(cpu, (spread_loop){cpu->loops->bags_descend, o, o->table_rows, .columns = o->columns});
 }
 
-static void fit(load_device *device, const load_fit *o) {
+static void spread_fit(load_device *device, const load_fit *o) {
     load_cpu *cpu = (load_cpu *)device;
     double part;
     cpu->squared_error = 0;
@@ -100,7 +101,7 @@ static void fit(load_device *device, const load_fit *o) {
     }
 }
 
-static void descend(load_device *device, const load_descent *o) {
+static void spread_descend(load_device *device, const load_descent *o) {
     load_cpu *cpu = (load_cpu *)device;
     spread(cpu, (spread_loop){cpu->loops->descend, o, o->count, .columns = 1});
 }
@@ -141,17 +142,17 @@ static const load_device operations = {
     .download = copy,
     .gemm = load_cpu_gemm,
     .conv = load_cpu_conv,
-    .spmm = spmm,
-    .bias_forward = bias_forward,
-    .bias_backward = bias_backward,
-    .squash_forward = squash_forward,
-    .squash_backward = squash_backward,
-    .cell_forward = cell_forward,
-    .cell_backward = cell_backward,
-    .bags_forward = bags_forward,
-    .bags_descend = bags_descend,
-    .fit = fit,
-    .descend = descend,
+    .spmm = spread_spmm,
+    .bias_forward = spread_bias_forward,
+    .bias_backward = spread_bias_backward,
+    .squash_forward = spread_squash_forward,
+    .squash_backward = spread_squash_backward,
+    .cell_forward = spread_cell_forward,
+    .cell_backward = spread_cell_backward,
+    .bags_forward = spread_bags_forward,
+    .bags_descend = spread_bags_descend,
+    .fit = spread_fit,
+    .descend = spread_descend,
     .squared_error = squared_error,
     .wait = wait,
     .close = close_cpu,

@@ -43,13 +43,14 @@ void load_print_help(const load_program *program) {
            "  --quick            --flops 2e7\n"
            "  --time TIME        the length of run's windows (1s)\n"
            "  --steps N          or their steps\n"
-           "  --threads N        CPU threads (one a core)\n"
+           "  --threads N        CPU threads, at most 256 (%s)\n"
            "  --pin              pin each thread to a CPU\n"
            "  --cpus LIST        pin a thread to each of these, as in 0-3,8\n"
            "%s"
            "  --seed N           seeds the data and the first weights (1)\n"
-           "  --json             print lines of JSON in place of text\n",
-           program->name, log10(program->default_flops),
+           "  --json             print lines of JSON in place of text\n"
+           "  --version          print the version\n",
+           program->name, log10(program->default_flops), program->open_gpu ? "1" : "one a core",
            program->open_gpu ? "  --gpu-index N      the GPU, as CUDA counts them (0)\n" : "");
 }
 

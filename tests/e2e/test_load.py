@@ -2,12 +2,13 @@
 
 import json
 import os
+import re
 import subprocess
 import time
 import unittest
 from pathlib import Path
 
-from support import BUILD
+from support import BUILD, ROOT
 
 LOAD = BUILD / "wattle-load"
 CUDA = BUILD / "wattle-load-cuda"
@@ -132,6 +133,13 @@ class OnTheCpu(LoadTest):
         self.assertIn("embedding", slip["remedy"])
         self.assertEqual(window["family"], "dense")
 
+    def test_the_manual_page_has_every_option(self):
+        page = (ROOT / "packaging/wattle-load.scd").read_text()
+        options = re.findall(r"^  (--[\w-]+)", self.call("--help")[0], re.MULTILINE)
+        self.assertIn("--flops", options)
+        for option in options:
+            self.assertIn(f"*{option}*", page)
+
     def test_bad_usage_is_explained(self):
         for args, part in [
             ([], "a command is missing"),
@@ -139,6 +147,8 @@ class OnTheCpu(LoadTest):
             (["run", "--thread-s=2"], "did you mean --threads?"),
             (["run", "--flops"], "--flops needs a value"),
             (["run", "--flops", "1e3"], "--flops"),
+            (["run", "--flops", "1e12"], "--flops"),
+            (["run", "--threads", "1e9"], "--threads"),
             (["run", "--time", "5"], "give it a unit"),
             (["run", "--cpus", "3-1"], "no list of CPUs"),
             (["run", "--cpus", "1023"], "may not use CPU 1023"),
@@ -192,6 +202,10 @@ class OnAFakeGpu(LoadTest):
     def test_it_agrees_with_the_cpu(self):
         for verdict in self.assert_check_passes():
             self.assertLess(verdict["cpu_error"], 1e-3)
+
+    def test_the_environment_cannot_turn_tensor_cores_on(self):
+        env = {"NVIDIA_TF32_OVERRIDE": "1", "CUBLAS_EMULATE_SINGLE_PRECISION": "1"}
+        self.assertEqual(self.serve("prepare dense", "run 1", env=env)[1]["steps"], 1)
 
     def test_a_lost_gpu_gives_no_window(self):
         _, good, lost = self.serve(
