@@ -56,6 +56,27 @@ static void doubt_rare_families(wattle_report *report, const wattle_table *table
     }
 }
 
+static bool may_be_one(const char *a, const char *b) {
+    return !a || !b || wt_same_name(a, b);
+}
+
+/* "CPU" beside "cpu", or the blanks that merged cells leave, split one analysis into several. */
+static void doubt_split(wattle_report *report, const wattle_table *table,
+                        const wt_window_sets *sets, size_t index) {
+    const wt_window_set *set = &sets->sets[index];
+    for (const wt_window_set *other = sets->sets; set->count > 0 && other < set; other++) {
+        if (other->count > 0 && may_be_one(set->session, other->session) &&
+            may_be_one(set->domain, other->domain)) {
+            wt_report_warn(report,
+                           "%s: this row's session or domain differs from that of %s only by a "
+                           "blank or its spelling, but the two are analysed apart",
+                           wt_table_place(table, set->windows[0].row).text,
+                           wt_table_place(table, other->windows[0].row).text);
+            return;
+        }
+    }
+}
+
 static bool analyse_sets(wattle_report *report, const wattle_table *table,
                          const wt_window_sets *sets, const wt_analysis_plan *plan,
                          wattle_error *error) {
@@ -76,6 +97,7 @@ static bool analyse_sets(wattle_report *report, const wattle_table *table,
         }
         say_what_is_left_out(report, table, &sets->sets[i]);
         doubt_rare_families(report, table, &sets->sets[i]);
+        doubt_split(report, table, sets, i);
         wt_analysis_describe(report, analysis);
         wt_analysis_plot(report, analysis, &sets->sets[i]);
     }

@@ -61,10 +61,16 @@ static bool read_figures(const columns *c, size_t row, wt_family_window *window,
     return ok;
 }
 
+/* The column holds reasons, or flags in anyone's spelling. */
 static bool is_excluded(const columns *c, size_t row) {
+    static const char *const kept[] = {"false", "f", "no", "n"};
     const char *reason = wt_column_text(&c->excluded, row);
-    return reason && !wt_same_name(reason, "false") && !wt_same_name(reason, "no") &&
-           strcmp(reason, "0") != 0;
+    double number = NAN;
+    bool excluded = reason && !(wt_number_parse(reason, &number) && number == 0);
+    for (size_t i = 0; excluded && i < WT_COUNT(kept); i++) {
+        excluded = !wt_same_name(reason, kept[i]);
+    }
+    return excluded;
 }
 
 static wt_window_set *set_of(wt_window_sets *sets, const columns *c, size_t row,

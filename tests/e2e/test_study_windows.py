@@ -123,6 +123,19 @@ class Windows(CommandTest):
         self.assertIn('<stdin>:10: the family "A" has only 1 window', warning)
         self.assertIn('is it "a"?', warning)
 
+    def test_a_domain_split_by_its_spelling_is_named(self):
+        for slip in ("CPU", ""):
+            rows = [[*row, "cpu"] for row in windows()]
+            rows[5][-1] = slip
+            warnings = self.analyze(text(rows, [*HEADER, "domain"]))["warnings"]
+            self.assertIn("<stdin>:7: this row's session or domain differs", warnings[0])
+
+    def test_flags_of_exclusion_in_any_spelling(self):
+        flags = ["0.0", "F", "FALSE", "n", "", "1.0", "T", "too hot"]
+        rows = [[*row, flags[i % 8]] for i, row in enumerate(windows())]
+        result = self.analyze(text(rows, [*HEADER, "excluded"]))
+        self.assertEqual((result["windows"], result["excluded_windows"]), (30, 18))
+
     def test_one_block_gives_no_interval(self):
         result = self.analyze(text(windows()[:4]))
         self.assertEqual((result["ratio"]["low"], result["families"][0]["high"]), (None, None))
