@@ -19,6 +19,20 @@ bool wt_study_has(const wt_study *study, const char *name) {
     return wt_sysfs_exists(study->folder.text, name);
 }
 
+/* A name that cannot be shown as it is would make a suggested command another one. */
+static void set_word(wt_study *study) {
+    const char *rest = study->folder.text;
+    while (wt_utf8_printable(rest)) {
+        rest += wt_utf8_printable(rest);
+    }
+    wt_text word = {0};
+    wt_text_printf(&word, "%s", study->folder.text[0] == '-' ? "./" : "");
+    wt_shell_append_word(&word, study->folder.text);
+    bool shows = !*rest && word.length < sizeof study->word;
+    snprintf(study->word, sizeof study->word, "%s", shows ? wt_text_string(&word) : "DIR");
+    wt_text_free(&word);
+}
+
 wt_study *wt_study_new(const char *folder, wattle_error *error) {
     size_t length = strlen(folder);
     while (length > 1 && folder[length - 1] == '/') {
@@ -36,11 +50,7 @@ wt_study *wt_study_new(const char *folder, wattle_error *error) {
     }
     snprintf(study->folder.text, sizeof study->folder.text, "%.*s", (int)length, folder);
     study->protocol_path = wt_study_path(study, WT_PROTOCOL_FILE);
-    wt_text word = {0};
-    wt_shell_append_word(&word, study->folder.text);
-    snprintf(study->word, sizeof study->word, "%s",
-             word.length < sizeof study->word ? wt_text_string(&word) : "DIR");
-    wt_text_free(&word);
+    set_word(study);
     return study;
 }
 
@@ -162,7 +172,11 @@ static bool read_protocol(wt_study *study, wattle_error *error) {
         return false;
     }
     document->root = wt_json_parse(document->name, document->text.data, error);
-    return document->root && wt_protocol_parse(&study->protocol, error);
+    return document->root
+               ? wt_protocol_parse(&study->protocol, error)
+               : wt_remedy(error,
+                           "JSON has no comments, and no comma before } or ]. Remarks can go "
+                           "under \"notes\"");
 }
 
 static bool read_study(wt_study *study, bool may_be_draft, wattle_error *error) {

@@ -15,7 +15,10 @@
 static bool await(wt_worker *worker, wt_child *child, wattle_error *error) {
     while (wt_child_wait(child, fmin(fmin(worker->look_s, worker->give_up_s), wt_now_s() + 1),
                          error)) {
-        if (wt_child_has_ended(child) || child->outcome.stop_signal) {
+        if (!wt_worker_heed(worker, (wt_signal){.number = child->outcome.stop_signal}, error)) {
+            return false;
+        }
+        if (wt_child_has_ended(child)) {
             return true;
         }
         if (!wt_worker_is_timely(worker, error)) {
@@ -48,8 +51,7 @@ static bool repeat(wt_worker *worker, wt_child *child, double time_s, wt_work *w
         ok = run_once(worker, child, error);
         work->steps++;
         work->time_s = wt_now_s() - start_s;
-        more =
-            work->time_s < time_s && child->outcome.exit_status == 0 && !child->outcome.stop_signal;
+        more = work->time_s < time_s && child->outcome.exit_status == 0;
         ok = ok && (!more || wt_child_prepare_again(child, error));
     }
     work->cpu_time_s = child->outcome.cpu_time_s;
@@ -75,14 +77,13 @@ bool wt_worker_run_command(wt_worker *worker, const wt_study_workload *workload,
     bool ok = (!script.failed || wt_no_memory(error)) &&
               wt_child_prepare_with(&child, argv, &launch, error) &&
               repeat(worker, &child, time_s, work, error);
-    wt_ending ending = child.outcome;
+    int status = child.outcome.exit_status;
     wt_child_free(&child);
     wt_text_free(&script);
-    ok = ok && wt_signals_catch(&worker->signals, error) &&
-         wt_worker_heed((wt_signal){.number = ending.stop_signal}, error);
-    if (ok && ending.exit_status != 0) {
+    ok = ok && wt_signals_catch(&worker->signals, error);
+    if (ok && status != 0) {
         wt_error_set(error, WATTLE_FAILED, "the command of \"%.100s\" failed with status %d",
-                     workload->family, ending.exit_status);
+                     workload->family, status);
         return wt_worker_quote_errors(worker, error);
     }
     work->flops = work->steps * workload->flops;

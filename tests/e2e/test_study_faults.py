@@ -168,6 +168,16 @@ class Running(StudyTest):
         self.assertIn("timeout_s", process.communicate(timeout=100)[1])
         self.assertTrue(has_ended(load))
 
+    def test_nohup_keeps_it_going(self):
+        self.of_commands("kill -HUP $PPID", window_s=[0.001], idle_s=0.001)
+        self.assertIn("signal 1 ", self.study("run", "s", "--time-only", status=1).stderr)
+        self.study(
+            "run",
+            "s",
+            "--time-only",
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN),
+        )
+
     def test_a_signal_stops_it_with_a_word(self):
         self.frozen()
         process, load = self.stalled_run(at=3)

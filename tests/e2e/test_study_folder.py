@@ -74,6 +74,10 @@ class Making(StudyTest):
             self.write(f"{encoding}/protocol.json", text.replace("\n", "\r\n").encode(encoding))
             self.assertEqual(self.json("study", "freeze", encoding)["digest"], digest)
             self.assertEqual(self.study("verify", encoding).stderr, "")
+        for old, new in (('"notes": "",', '"notes": "", // mine'), ("0.02}", "0.02,}")):
+            line = text[: text.index(old)].count("\n") + 1
+            self.write("t/protocol.json", text.replace(old, new))
+            self.refused(["study", "freeze", "t"], f"protocol.json:{line}: ", "comment", "comma")
         self.write("s/protocol.json", text.encode("utf-8-sig"))
         self.assertIn("another encoding", self.study("verify", "s", status=1).stderr)
 
@@ -97,6 +101,10 @@ class Making(StudyTest):
         for number, (part, change) in enumerate(mistakes.items()):
             self.draft(name=f"s{number}", **change)
             self.refused(["study", "freeze", f"s{number}"], part)
+
+    def test_a_folders_name_stays_one_word_in_suggested_commands(self):
+        for name, word in (("$(x) y", "'$(x) y'"), ("-s", "./-s"), ("a\n\x1b[2J", "DIR")):
+            self.assertIn(f"wattle study run {word}\n", self.study("init", "--", name).stdout)
 
     def test_mistakes_on_the_command_line(self):
         self.refused(["study", "frezee", "s"], "freeze")
