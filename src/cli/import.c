@@ -1,22 +1,20 @@
 #include "cli/commands.h"
 
-#include "base/nearest.h"
 #include "cli/values.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <wattle/logs.h>
 
 static const cli_option options[] = {
-    {"interval", "TIME", "the time between readings, for logs that have no times", CLI_ONCE},
+    {"interval", "TIME", "the time between readings, where a log has no exact times", CLI_ONCE},
     {"from", "TIME", "start here: 30s, -30s before the end, 14:05:00 or a date and time", CLI_ONCE},
     {"to", "TIME", "end here, likewise", CLI_ONCE},
     {"active", NULL, "leave out idle ends, and GPUs that were never used", CLI_ONCE},
     {"name", "PATTERN", "take labels from each path: '{workload}_{freq_mhz}.csv'", CLI_ONCE},
     {"join", "FILE", "add a table's columns to runs with its labels; may be repeated",
      CLI_READS_MANY},
-    {"problem", "TEXT", "what was being solved, for the table", CLI_ONCE},
-    {"tool", "TEXT", "what solved it, for the table", CLI_ONCE},
+    {"problem", "TEXT", "what was being solved, for the table", CLI_IS_LABEL},
+    {"tool", "TEXT", "what solved it, for the table", CLI_IS_LABEL},
     {"label", "NAME=VALUE", "one more column for the table; may be repeated", CLI_REPEATS},
     {"columns", "A,B,...", "the header of a log that has none, or one to replace it", CLI_ONCE},
     {"power", "A,B,...", "the columns to add up, in a table that has several", CLI_ONCE},
@@ -29,37 +27,18 @@ static const cli_option options[] = {
     {0},
 };
 
-static bool add_label(wattle_table *labels, const cli_flag *flag, wattle_error *error) {
-    if (strcmp(flag->name, "problem") == 0 || strcmp(flag->name, "tool") == 0) {
-        return wattle_table_set_text(labels, 0, flag->name, flag->value) || wt_no_memory(error);
+static bool read_labels(const cli_args *args, wattle_table *table, wattle_error *error) {
+    cli_flag *labels = cli_labels(args, NULL, error);
+    bool ok = labels != NULL;
+    for (const cli_flag *label = labels; ok && label->name; label++) {
+        ok = wattle_table_set_text(table, 0, label->name, label->value) || wt_no_memory(error);
     }
-    if (strcmp(flag->name, "label") != 0) {
-        return true;
-    }
-    size_t length = strcspn(flag->value, "=");
-    if (length == 0 || !flag->value[length]) {
-        wt_error_set(error, WATTLE_BAD_INPUT, "--label \"%.200s\" needs a name and a value",
-                     flag->value);
-        return wt_remedy(error, "give NAME=VALUE, such as --label gpu=a100");
-    }
-    char *name = strndup(flag->value, length);
-    bool ok = name && wattle_table_set_text(labels, 0, name, flag->value + length + 1);
-    free(name);
-    return ok || wt_no_memory(error);
-}
-
-static bool read_decimal(const cli_args *args, wattle_decimal *decimal, wattle_error *error) {
-    static const char *const names[] = {"point", "comma"};
-    const char *mark = cli_value(args, "decimal");
-    size_t index = 0;
-    bool ok = !mark || wt_choose("decimal mark", mark, names, 2, &index, error);
-    *decimal = !mark ? WATTLE_DECIMAL_DETECT : index ? WATTLE_DECIMAL_COMMA : WATTLE_DECIMAL_POINT;
+    free(labels);
     return ok;
 }
 
 static bool read_time(const cli_args *args, const char *name, double *time_s, wattle_error *error) {
-    return cli_time(args, name, time_s, error) &&
-           (!cli_value(args, name) || *time_s > 0 || wt_bad_input(error, "--%s cannot be 0", name));
+    return cli_time(args, name, time_s, error) && cli_check_nonzero(args, name, *time_s, error);
 }
 
 /* One for each --join, then NULL. */
@@ -96,10 +75,8 @@ static int run(const cli_args *args, wattle_error *error) {
               read_time(args, "interval", &settings.interval_s, error) &&
               read_time(args, "max-gap", &settings.max_gap_s, error) &&
               cli_whole(args, "devices", 1, 1024, &settings.devices, error) &&
-              read_decimal(args, &settings.decimal, error) && cli_check_outputs(args, error);
-    for (size_t i = 0; ok && i < args->flag_count; i++) {
-        ok = add_label(labels, &args->flags[i], error);
-    }
+              cli_decimal(args, &settings.decimal, error) && read_labels(args, labels, error) &&
+              cli_check_outputs(args, error);
     const wattle_table **joins = ok ? read_joins(args, error) : NULL;
     settings.more_joins = joins;
     wattle_report *report = joins ? wattle_import((const char *const *)args->operands,
