@@ -2,6 +2,8 @@
  * "NAME now/average" in milliwatts. */
 #include "logs/formats.h"
 
+#include "meter/jetson.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,33 +28,12 @@ static double rail_w(wt_cell name, wt_cell value) {
     return is_rail ? wt_cell_number(value, WATTLE_DECIMAL_POINT, NULL) / 1000 : NAN;
 }
 
-static bool is_input(wt_cell name) {
-    return wt_cell_is(name, "VDD_IN") || wt_cell_is(name, "POM_5V_IN") || wt_cell_is(name, "VIN");
-}
-
-/* A board with no input rail is the sum of its supplies, but for memory's, which VIN_SYS_5V0 feeds.
- */
-static wt_kind kind_of(wt_cell name, bool has_input) {
-    if (wt_cell_starts(name, "VDDQ_VDD2")) {
-        return WT_KIND_DRAM;
-    }
-    if (!has_input || is_input(name)) {
-        return WT_KIND_MODULE;
-    }
-    bool shared = strstr(wt_cell_string(name).text, "CPU_GPU") != NULL;
-    return shared                      ? WT_KIND_UNCORE
-           : wt_cell_ends(name, "GPU") ? WT_KIND_GPU
-           : wt_cell_ends(name, "CPU") ? WT_KIND_PACKAGE
-           : wt_cell_ends(name, "DDR") ? WT_KIND_DRAM
-                                       : WT_KIND_UNCORE;
-}
-
 static bool take_rails(wt_log *log, const wt_cells *cells, double time_s, wattle_error *error) {
     bool has_input = false;
     size_t rails = 0;
     for (size_t i = 1; i < cells->count; i++) {
         bool is_rail = !isnan(rail_w(cells->items[i - 1], cells->items[i]));
-        has_input |= is_rail && is_input(cells->items[i - 1]);
+        has_input |= is_rail && wt_jetson_is_input(wt_cell_string(cells->items[i - 1]).text);
         rails += is_rail;
     }
     if (log->lines->unended && rails < log->names.count) {
@@ -60,20 +41,18 @@ static bool take_rails(wt_log *log, const wt_cells *cells, double time_s, wattle
         return true;
     }
     for (size_t i = 1; i < cells->count; i++) {
-        wt_cell name = cells->items[i - 1];
-        wt_log_sample sample = wt_log_power(rail_w(name, cells->items[i]));
+        wt_log_sample sample = wt_log_power(rail_w(cells->items[i - 1], cells->items[i]));
         if (isnan(sample.power_w)) {
             continue;
         }
-        wt_kind kind = kind_of(name, has_input);
-        wt_log_channel *channel = wt_log_find_channel(log, wt_cell_string(name).text, kind, error);
+        wt_cell_copy name = wt_cell_string(cells->items[i - 1]);
+        wt_rail rail = wt_jetson_rail(name.text, has_input);
+        wt_log_channel *channel = wt_log_find_channel(log, name.text, rail.kind, error);
         if (!channel || !wt_log_add(log, channel, time_s, &sample, error)) {
             return false;
         }
-        channel->optional = !is_input(name);
-        channel->domain.note = is_input(name)           ? "the module's input"
-                               : kind == WT_KIND_MODULE ? "one of the module's supplies"
-                                                        : "inside the module";
+        channel->optional = !wt_jetson_is_input(name.text);
+        channel->domain.note = rail.note;
     }
     return true;
 }
