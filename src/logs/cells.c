@@ -1,7 +1,6 @@
 #include "logs/cells.h"
 
 #include "base/array.h"
-#include "base/nearest.h"
 #include "table/table.h"
 
 #include <string.h>
@@ -34,26 +33,27 @@ static inline void push(wt_cells *cells, wt_cell cell) {
     cells->items[cells->count++] = cell;
 }
 
-static void split_words(wt_cells *cells, const char *at, const char *end) {
-    while (at < end) {
-        const char *start = at;
-        while (at < end && !is_blank(*at)) {
-            at++;
-        }
-        if (at > start) {
-            push(cells, (wt_cell){start, at});
-        } else {
-            at++;
-        }
-    }
-}
-
 /* The quote that ends a cell opened at `at`; NULL if there is none. */
 static const char *closing_quote(const char *at, const char *end) {
     while ((at = memchr(at + 1, '"', (size_t)(end - at - 1))) && at + 1 < end && at[1] == '"') {
         at++;
     }
     return at;
+}
+
+static void split_words(wt_cells *cells, const char *at, const char *end) {
+    while (at < end) {
+        const char *start = at;
+        const char *quote = *at == '"' ? closing_quote(at, end) : NULL;
+        for (at = quote ? quote : at; at < end && !is_blank(*at);) {
+            at++;
+        }
+        if (at > start) {
+            push(cells, quote ? trim((wt_cell){start + 1, quote}) : (wt_cell){start, at});
+        } else {
+            at++;
+        }
+    }
 }
 
 void wt_cells_split(wt_cells *cells, const char *line, size_t length, char separator) {
@@ -73,13 +73,10 @@ void wt_cells_split(wt_cells *cells, const char *line, size_t length, char separ
     }
 }
 
-size_t wt_cells_find(const wt_cells *cells, const char *name) {
-    for (size_t i = 0; i < cells->count; i++) {
-        if (wt_same_name(wt_cell_string(cells->items[i]).text, name)) {
-            return i;
-        }
+void wt_cells_trim(wt_cells *cells, size_t width) {
+    while (cells->count > width && wt_cell_length(cells->items[cells->count - 1]) == 0) {
+        cells->count--;
     }
-    return SIZE_MAX;
 }
 
 char wt_separator_of(const char *line) {
@@ -93,8 +90,7 @@ char wt_separator_of(const char *line) {
             counts[found - separators]++;
         }
     }
-    /* Beside tabs or semicolons, commas are likely to be decimal marks, two to a separator at most.
-     */
+    /* Beside tabs or semicolons, up to two commas for each are likely to be decimal marks. */
     counts[2] = counts[0] || counts[1] ? counts[2] / 2 : counts[2];
     size_t best = 0;
     for (size_t i = 1; separators[i]; i++) {
@@ -138,5 +134,5 @@ bool wt_cell_is_missing(wt_cell cell) {
         }
     }
     return wt_cell_is(cell, "-") || wt_cell_is(cell, "--") || wt_cell_is(cell, "ERR!") ||
-           wt_is_missing(wt_cell_string(cell).text);
+           wt_cell_ends(cell, "...") || wt_is_missing(wt_cell_string(cell).text);
 }

@@ -25,8 +25,8 @@ static inline wt_cell wt_cells_at(const wt_cells *cells, size_t index) {
     static const char nothing[] = "";
     return index < cells->count ? cells->items[index] : (wt_cell){nothing, nothing};
 }
-/* The first cell that is `name` but for case and spacing; SIZE_MAX if none. */
-size_t wt_cells_find(const wt_cells *cells, const char *name);
+/* Drops the empty cells at the end, down to `width` cells. */
+void wt_cells_trim(wt_cells *cells, size_t width);
 /* Whichever of tab, ';', ',' and '|' is commonest outside quotes; ' ' if there is none. */
 char wt_separator_of(const char *line);
 
@@ -48,7 +48,8 @@ typedef struct {
     char text[96];
 } wt_cell_copy;
 wt_cell_copy wt_cell_string(wt_cell cell);
-/* Whether it is a tool's way to say that it has no reading: "-", "[N/A]", "[Unknown Error]". */
+/* Whether it is a tool's way to say that it has no reading: "-", "[N/A]", "[Unknown Error]"; or
+ * one that had no room, "9123...". */
 bool wt_cell_is_missing(wt_cell cell);
 
 /* The decimal mark that a number shows; WATTLE_DECIMAL_DETECT if it has none, or if that may group
@@ -59,7 +60,12 @@ bool wt_cell_is_doubtful(wt_cell cell);
 /* The number that starts the cell, in any locale, or NAN. `mark` settles "1,234" and "1.234";
  * without one the first is NAN. What follows the number goes in `rest`, unless that is NULL. */
 double wt_cell_number(wt_cell cell, wattle_decimal mark, wt_cell *rest);
-/* The same in `unit`, which may follow the number; a bare one is multiplied by `scale`. */
+/* For a figure that is never grouped, so that "1,234" and "1.234" are a little over 1. */
+double wt_cell_ungrouped(wt_cell cell, wt_cell *rest);
+/* For a figure that never has three decimals, so that both are 1234. */
+double wt_cell_grouped(wt_cell cell, wt_cell *rest);
+/* As wt_cell_number, in `unit`, which may follow the number; a bare one is multiplied by `scale`.
+ */
 double wt_cell_quantity(wt_cell cell, wattle_decimal mark, wt_unit unit, double scale);
 
 #endif

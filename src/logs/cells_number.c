@@ -145,6 +145,20 @@ double wt_cell_number(wt_cell cell, wattle_decimal mark, wt_cell *rest) {
     return value;
 }
 
+static bool has_comma(wt_cell cell) {
+    return scan(cell).commas > 0;
+}
+
+double wt_cell_ungrouped(wt_cell cell, wt_cell *rest) {
+    return wt_cell_number(cell, has_comma(cell) ? WATTLE_DECIMAL_COMMA : WATTLE_DECIMAL_POINT,
+                          rest);
+}
+
+double wt_cell_grouped(wt_cell cell, wt_cell *rest) {
+    return wt_cell_number(cell, has_comma(cell) ? WATTLE_DECIMAL_POINT : WATTLE_DECIMAL_COMMA,
+                          rest);
+}
+
 double wt_cell_quantity(wt_cell cell, wattle_decimal mark, wt_unit unit, double scale) {
     wt_cell rest;
     double value = wt_cell_number(cell, mark, &rest);

@@ -1,6 +1,7 @@
 /* CodeCarbon's emissions.csv: energies in kWh. A run that is flushed writes several rows, each with
  * its totals so far, and runs that share a file may interleave. */
 #include "logs/formats.h"
+#include "logs/heading.h"
 
 #include "base/array.h"
 
@@ -29,12 +30,13 @@ static const double KWH_J = 3.6e6;
 
 typedef struct {
     double figures[FIGURES];
-    double start_s;
+    double start_s, tick_s; /* the second is its stamp's resolution */
     wt_cell_copy id, project, task, model;
 } tracked;
 
 typedef struct {
     size_t columns[COLUMNS], width;
+    double scales[FIGURES]; /* to seconds and joules */
     char separator;
     wt_cells cells;
     tracked *runs;
@@ -45,15 +47,26 @@ typedef struct {
 } reader;
 
 static bool recognises(const char *line) {
-    return (strcasestr(line, "energy_consumed") || strcasestr(line, "energy consumed")) &&
-           strcasestr(line, "duration") && strcasestr(line, "emissions") && !strchr(line, '=') &&
-           !strchr(line, ':');
+    return wt_name_occurs(line, "energy_consumed") && strcasestr(line, "duration") &&
+           strcasestr(line, "emissions") && !strchr(line, '=') && !strchr(line, ':');
 }
 
-static tracked parse_row(const reader *self, wt_log *log) {
+/* A row's energies nearly always show its decimal mark. */
+static wattle_decimal decimal_of(const reader *self, const wt_log *log) {
+    wattle_decimal mark = log->options->decimal;
+    for (size_t i = 0; !mark && i < FIGURES; i++) {
+        mark = wt_cell_decimal(wt_cells_at(&self->cells, self->columns[i]));
+    }
+    return mark;
+}
+
+static tracked parse_row(const reader *self, wt_log *log, wattle_decimal mark) {
     wt_cell cells[COLUMNS];
     for (size_t i = 0; i < COLUMNS; i++) {
         cells[i] = wt_cells_at(&self->cells, self->columns[i]);
+    }
+    for (size_t i = ID; i < COLUMNS; i++) { /* R writes NA for a cell that was empty */
+        cells[i] = wt_cell_is(cells[i], "NA") ? wt_cell_of("") : cells[i];
     }
     tracked row = {.start_s = NAN,
                    .id = wt_cell_string(cells[ID]),
@@ -61,24 +74,25 @@ static tracked parse_row(const reader *self, wt_log *log) {
                    .task = wt_cell_string(cells[TASK]),
                    .model = wt_cell_string(cells[MODEL])};
     for (size_t i = 0; i < FIGURES; i++) {
-        bool comma = memchr(cells[i].start, ',', wt_cell_length(cells[i])) != NULL;
-        row.figures[i] = wt_cell_number(cells[i], comma ? WATTLE_DECIMAL_COMMA : 0, NULL);
+        row.figures[i] = wt_cell_quantity(cells[i], mark, i == DURATION ? WT_SECONDS : WT_JOULES,
+                                          self->scales[i]);
     }
     wt_stamp stamp;
     if (wt_stamp_prefix(wt_cell_string(cells[STAMP]).text, &stamp)) {
         row.start_s = wt_stamp_clock_read(&log->clock, &stamp) - row.figures[DURATION];
+        row.tick_s = stamp.is_rounded ? 60 : 1;
     }
     return row;
 }
 
-/* Without an id, rows are of one run if they date its start alike, to the stamps' whole second. */
+/* Without an id, rows are of one run if they date its start alike, as far as the stamps tell. */
 static bool continues(const tracked *run, const tracked *row) {
     if (row->task.text[0] || row->figures[TOTAL] < run->figures[TOTAL]) {
         return false;
     }
-    return row->id.text[0] ||
-           (fabs(row->start_s - run->start_s) < 1.5 && row->figures[DURATION] > 2 &&
-            row->figures[DURATION] >= run->figures[DURATION]);
+    return row->id.text[0] || (fabs(row->start_s - run->start_s) < row->tick_s + 0.5 &&
+                               row->figures[DURATION] > 2 * row->tick_s &&
+                               row->figures[DURATION] >= run->figures[DURATION]);
 }
 
 static bool keep_row(reader *self, const tracked *row) {
@@ -98,50 +112,68 @@ static bool keep_row(reader *self, const tracked *row) {
     return true;
 }
 
-static bool take_line(reader *self, wt_log *log, const char *line, size_t length) {
-    bool is_header = recognises(line);
-    self->separator = (char)(is_header ? wt_separator_of(line) : self->separator);
-    wt_cells_split(&self->cells, line, length, self->separator);
-    if (is_header) {
-        self->width = self->cells.count;
-        for (size_t i = 0; i < COLUMNS; i++) {
-            self->columns[i] = wt_cells_find(&self->cells, headings[i]);
+static bool take_row(reader *self, wt_log *log, wattle_error *error) {
+    wattle_decimal mark = decimal_of(self, log);
+    for (size_t i = 0; !mark && i < FIGURES; i++) {
+        wt_cell cell = wt_cells_at(&self->cells, self->columns[i]);
+        if (wt_cell_is_doubtful(cell)) {
+            return wt_log_ask_decimal(log, cell, error);
         }
-    } else if (self->width > 0 && strpbrk(line, "0123456789")) {
-        tracked row = parse_row(self, log);
-        /* Another version's row, appended under this header, has other figures in these columns. */
-        bool is_sum = self->columns[STAMP] != SIZE_MAX &&
-                      !wt_is_digit(*wt_cells_at(&self->cells, self->columns[STAMP]).start);
-        if (self->cells.count == self->width && row.figures[DURATION] >= 0 && !is_sum) {
-            return keep_row(self, &row);
-        }
-        wt_log_skip(log);
     }
-    return !self->cells.failed;
+    tracked row = parse_row(self, log, mark);
+    bool is_sum = self->columns[STAMP] != WT_ABSENT &&
+                  !strpbrk(wt_cell_string(wt_cells_at(&self->cells, self->columns[STAMP])).text,
+                           "0123456789");
+    /* Another version's row, appended under this header, has other figures in these columns. */
+    if (self->cells.count != self->width || !(row.figures[DURATION] >= 0) || is_sum) {
+        wt_log_skip(log);
+        return true;
+    }
+    return keep_row(self, &row) || wt_no_memory(error);
 }
 
-static bool add_part(wt_log *log, const char *name, wt_kind kind, double kwh, const char *note,
+static bool take_line(reader *self, wt_log *log, const char *line, size_t length,
+                      wattle_error *error) {
+    if (recognises(line)) {
+        self->separator = wt_header_split(&self->cells, line, log->lines);
+        self->width = self->cells.count;
+        for (size_t i = 0; i < COLUMNS; i++) {
+            self->columns[i] = wt_header_find_quantity(&self->cells, headings[i]);
+        }
+        for (size_t i = 0; i < FIGURES; i++) {
+            self->scales[i] =
+                wt_heading_scale(&self->cells, self->columns[i], i == DURATION ? 1 : KWH_J);
+        }
+    } else if (self->width > 0 && strpbrk(line, "0123456789")) {
+        wt_cells_split(&self->cells, line, length, self->separator);
+        wt_cells_trim(&self->cells, self->width);
+        return take_row(self, log, error);
+    }
+    return true;
+}
+
+static bool add_part(wt_log *log, const char *name, wt_kind kind, double energy_j, const char *note,
                      wattle_error *error) {
-    if (!wt_log_add_total(log, name, kind, kwh * KWH_J, error)) {
+    if (!wt_log_add_total(log, name, kind, energy_j, error)) {
         return false;
     }
     wt_log_channel *channel = log->channels[log->names.count - 1];
-    channel->optional = kwh == 0;
+    channel->optional = energy_j == 0;
     channel->domain.note = note;
     return true;
 }
 
 static bool add_parts(wt_log *log, const tracked *run, wattle_error *error) {
-    const double *kwh = run->figures;
-    double sum_kwh = fmax(kwh[CPU], 0) + fmax(kwh[GPU], 0) + fmax(kwh[RAM], 0);
-    if (fabs(sum_kwh - kwh[TOTAL]) > 0.001 * kwh[TOTAL]) { /* as before version 2 */
-        return add_part(log, "total", WT_KIND_PLATFORM, kwh[TOTAL],
+    const double *joules = run->figures;
+    double sum_j = fmax(joules[CPU], 0) + fmax(joules[GPU], 0) + fmax(joules[RAM], 0);
+    if (fabs(sum_j - joules[TOTAL]) > 0.001 * joules[TOTAL]) { /* as before version 2 */
+        return add_part(log, "total", WT_KIND_PLATFORM, joules[TOTAL],
                         "CodeCarbon's total, partly estimated", error);
     }
-    if (!add_part(log, "cpu", WT_KIND_PACKAGE, kwh[CPU], "estimated, unless there was a sensor",
+    if (!add_part(log, "cpu", WT_KIND_PACKAGE, joules[CPU], "estimated, unless there was a sensor",
                   error) ||
-        !add_part(log, "ram", WT_KIND_DRAM, kwh[RAM], "estimated from its size", error) ||
-        !add_part(log, "gpu", WT_KIND_GPU, fmax(kwh[GPU], 0), "", error)) {
+        !add_part(log, "ram", WT_KIND_DRAM, joules[RAM], "estimated from its size", error) ||
+        !add_part(log, "gpu", WT_KIND_GPU, fmax(joules[GPU], 0), "", error)) {
         return false;
     }
     const char *times = strstr(run->model.text, " x "); /* "4 x NVIDIA A100" */
@@ -161,12 +193,13 @@ static bool deliver(wt_log *log, const tracked *run, wattle_error *error) {
 }
 
 static bool read_log(wt_log *log, wattle_error *error) {
-    reader self = {.separator = ','};
+    reader self = {0};
     size_t length = 0;
     bool ok = true;
     for (const char *line; ok && (line = wt_lines_next(log->lines, &length));) {
-        ok = take_line(&self, log, line, length) || wt_no_memory(error);
+        ok = take_line(&self, log, line, length, error);
     }
+    ok = ok && (!self.cells.failed || wt_no_memory(error));
     for (size_t i = 0; ok && i < self.count; i++) {
         ok = deliver(log, &self.runs[i], error);
     }

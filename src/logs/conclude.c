@@ -38,7 +38,7 @@ static double duration_s(const wt_log *log) {
     for (size_t i = 0; i < log->names.count; i++) {
         const wt_integral *integral = wt_channel_integral(log->channels[i]);
         covered_s = integral->pieces ? fmax(covered_s, integral->energy.time_s) : covered_s;
-        broken |= integral->gaps || integral->setbacks;
+        broken |= integral->gaps || integral->setbacks || integral->jumps;
     }
     return isnan(covered_s) ? log->time_s : broken ? covered_s : span.to_s - span.from_s;
 }
@@ -90,6 +90,16 @@ static bool check_channel(const wt_log *log, const wt_log_channel *channel, watt
         return wt_remedy(error, "sort the rows by time, or name the column that tells devices "
                                 "apart \"device\" with --columns");
     }
+    /* The ends of the run are known only to a stamp's step, which must be under 1% of it. */
+    if (log->is_rounded && integral->readings > 0 && integral->steps.amount < 100) {
+        wt_error_set(
+            error, WATTLE_BAD_INPUT,
+            "%s: the times are rounded, as a spreadsheet saves them, so that many rows share one",
+            log->lines->name);
+        return wt_remedy(
+            error,
+            "pass the time between readings, such as --interval 1s, or save the times in full");
+    }
     if (integral->resets > most) {
         wt_error_set(error, WATTLE_BAD_INPUT,
                      "%s: the energy of %s falls %zu times in %zu rows, so it is no running total",
@@ -126,6 +136,7 @@ wattle_reading *wt_log_conclude(const wt_log *log, const wt_keys *unused, wattle
         wt_reading_total(reading);
         doubt_total(reading);
         wt_warnings_copy(&reading->warnings, &log->warnings, WT_ALWAYS);
+        wt_log_doubt_clock(log, &reading->warnings);
         wt_log_doubt_lines(log, &reading->warnings);
         ok = !(reading->warnings.failed || log->warnings.failed) || wt_no_memory(error);
     }

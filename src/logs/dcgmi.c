@@ -46,21 +46,21 @@ static bool split(const char *line, wt_cells *cells) {
 }
 
 static size_t either(const wt_cells *header, const char *name, const char *other) {
-    size_t column = wt_cells_find(header, name);
-    return column != WT_ABSENT ? column : wt_cells_find(header, other);
+    size_t column = wt_header_find(header, name);
+    return column != WT_ABSENT ? column : wt_header_find(header, other);
 }
 
 static bool describe(wt_log *log, const wt_cells *header, wt_sheet *sheet, wattle_error *error) {
     (void)log;
     sheet->device = 0;
-    sheet->model = wt_cells_find(header, "DVNAM");
+    sheet->model = wt_header_find(header, "DVNAM");
     wt_gauge *gauge = wt_sheet_gauge(sheet, "gpu", WT_KIND_GPU);
     gauge->power = either(header, "POWER", "POWINST");
-    gauge->counter = wt_cells_find(header, "TOTEC");
+    gauge->counter = wt_header_find(header, "TOTEC");
     gauge->counter_scale = 1e-3;
-    gauge->freq = wt_cells_find(header, "SMCLK");
+    gauge->freq = wt_header_find(header, "SMCLK");
     gauge->power_cap = either(header, "EPLMT", "PMLMT");
-    gauge->use = wt_cells_find(header, "GPUTL");
+    gauge->use = wt_header_find(header, "GPUTL");
     if (gauge->power == WT_ABSENT && gauge->counter == WT_ABSENT) {
         wt_error_set(error, WATTLE_BAD_INPUT, "this dcgmi log has neither POWER nor TOTEC");
         return wt_remedy(error, "record them with dcgmi dmon -e 155,156");

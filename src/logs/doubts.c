@@ -72,6 +72,25 @@ void wt_log_doubt_channel(const wt_log *log, const wt_log_channel *channel, wt_w
     }
 }
 
+void wt_log_doubt_clock(const wt_log *log, wt_warnings *warnings) {
+    for (size_t i = 0; i < log->names.count; i++) {
+        const wt_integral *integral = wt_channel_integral(log->channels[i]);
+        if (integral->jumps) {
+            wt_warn(warnings, WT_ALWAYS,
+                    "the clock jumps at %s, as for daylight saving, a correction or a suspend; the "
+                    "jump is not counted as time",
+                    wt_stamp_clock_text(&log->clock, integral->jump_at_s).text);
+            break;
+        }
+    }
+    if (log->clock.has_guessed_order && !log->clock.knows_order) {
+        wt_warn(warnings, WT_ALWAYS,
+                "the dates could have the day or the month first, and are taken with the %s first",
+                log->clock.month_first ? "month" : "day");
+        wt_advise(warnings, "to settle it, pass the time between readings, such as --interval 24h");
+    }
+}
+
 void wt_log_doubt_lines(const wt_log *log, wt_warnings *warnings) {
     const wt_lines *lines = log->lines;
     if (log->skipped == 1 && lines->unended && log->first_skipped == lines->number) {

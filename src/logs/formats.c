@@ -14,6 +14,8 @@ static const wt_log_format *const formats[] = {
 
 /* A generic table's header is below a title or some settings at most. */
 enum { GENERIC_LINES = 200 };
+/* Of any tool: turbostat's "Pkg_J". */
+enum { SHORTEST_SIGN = 5 };
 
 const char *wattle_import_format(size_t index) {
     return index < WT_COUNT(formats) ? formats[index]->name : NULL;
@@ -29,7 +31,8 @@ const wt_log_format *wt_format_named(const char *name, wattle_error *error) {
 }
 
 static const wt_log_format *tool_of(const char *line) {
-    for (size_t i = 0; i < WT_COUNT(formats); i++) {
+    bool is_long_enough = strnlen(line, SHORTEST_SIGN) == SHORTEST_SIGN;
+    for (size_t i = 0; is_long_enough && i < WT_COUNT(formats); i++) {
         if (!formats[i]->is_generic && formats[i]->recognises(line)) {
             return formats[i];
         }

@@ -110,6 +110,11 @@ static wt_heading as_reading(const words *found) {
     return heading;
 }
 
+double wt_heading_scale(const wt_cells *header, size_t column, double otherwise) {
+    words found = words_of(wt_cells_at(header, column));
+    return found.unit == WT_PLAIN ? otherwise : found.scale;
+}
+
 wt_heading wt_heading_read(wt_cell cell) {
     words found = words_of(cell);
     wt_heading heading = as_reading(&found);

@@ -28,5 +28,7 @@ typedef struct {
 } wt_heading;
 
 wt_heading wt_heading_read(wt_cell cell);
+/* What the unit in a column's heading is worth; `otherwise` if it names none. */
+double wt_heading_scale(const wt_cells *header, size_t column, double otherwise);
 
 #endif

@@ -109,6 +109,8 @@ wattle_report *wattle_import(const char *const *paths, size_t count,
                         .report = wt_report_new(error),
                         .details = wt_report_new(error)};
     wt_keys nodes = {0};
+    /* In Turkish, "I" is not the capital of "i". */
+    locale_t locale = wt_enter_c_locale();
     bool ok = import.report && import.details && check_options(&import, error) &&
               (import.format || wt_job_find(paths, count, &nodes, error)) &&
               (nodes.count > 0 ? wt_job_import(&nodes, import.options, import.report, error)
@@ -127,5 +129,6 @@ wattle_report *wattle_import(const char *const *paths, size_t count,
     free(import.notices);
     wattle_reading_free(import.first);
     wt_text_free(&import.trimming);
+    wt_leave_c_locale(locale);
     return import.report ? wt_report_finish(import.report, ok, error) : NULL;
 }

@@ -92,6 +92,7 @@ static bool read_pass(reading_of_log *self, const wt_log_format *format, wt_line
     wt_log log = {.lines = lines,
                   .options = import->options,
                   .source = format->name,
+                  .clock.expected_step_s = import->options->interval_s,
                   .deliver = surveying ? plan_run : record_run,
                   .context = self,
                   .surveying = surveying};

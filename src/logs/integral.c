@@ -6,6 +6,12 @@
 static const double LEAST_GAP_S = 60;
 enum { GAP_STEPS = 10 };
 
+static const double HOUR_S = 3600;
+
+bool wt_is_pause(double time_s, double usual_step_s) {
+    return time_s > LEAST_GAP_S && time_s > GAP_STEPS * usual_step_s;
+}
+
 /* fmin and fmax are calls, for the sake of NAN, and these run for every row. */
 static inline double least(double a, double b) {
     return a < b ? a : b;
@@ -47,12 +53,16 @@ static void add_piece(wt_integral *integral, double from_s, double to_s, double 
     }
 }
 
+/* NAN before the first. */
+static double usual_step_s(const wt_integral *integral) {
+    return integral->steps.amount > 0 ? integral->steps.time_s / integral->steps.amount : NAN;
+}
+
 static bool is_gap(const wt_integral *integral, double time_s) {
     if (integral->rules->max_gap_s > 0) {
         return time_s > integral->rules->max_gap_s;
     }
-    return time_s > LEAST_GAP_S && integral->steps.amount > 0 &&
-           time_s * integral->steps.amount > GAP_STEPS * integral->steps.time_s;
+    return wt_is_pause(time_s, usual_step_s(integral));
 }
 
 /* Covers the time between two readings, unless that is too long to guess at. */
@@ -69,14 +79,38 @@ static void bridge(wt_integral *integral, double from_s, double to_s, double fro
     draw(integral, from_s, NAN);
 }
 
+static void note_jump(wt_integral *integral, double at_s, double size_s) {
+    integral->jump_at_s = integral->jumps++ ? integral->jump_at_s : at_s;
+    integral->skew_s += fabs(size_s);
+}
+
+/* How far daylight saving moved the clock between two readings: it did if they are an hour, give or
+ * take a usual step, apart, and that step would have reached the full hour. */
+static double daylight_saving_s(wt_integral *integral, double before_s, double now_s) {
+    if (fabs(now_s - before_s) < HOUR_S / 4) {
+        return 0;
+    }
+    double size_s = now_s > before_s ? HOUR_S : -HOUR_S;
+    double step_s = (now_s - size_s - before_s) * (integral->rules->newest_first ? -1 : 1);
+    double usual_s = usual_step_s(integral);
+    if (!integral->rules->is_local_time || !(step_s > 0 && step_s <= 2 * usual_s + 1) ||
+        usual_s > HOUR_S / 4 || floor(before_s / HOUR_S) == floor((now_s - size_s) / HOUR_S)) {
+        return 0;
+    }
+    note_jump(integral, before_s, size_s);
+    return size_s;
+}
+
 /* A clock coarser than the sampling gives several readings one stamp: they count as their mean. */
 static void close_group(wt_integral *integral) {
     double time_s = integral->group_s;
     double power_w = integral->group_sum_w / (double)integral->group_count;
+    integral->previous_s += daylight_saving_s(integral, integral->previous_s, time_s);
     if (!integral->has_previous) {
         integral->has_previous = true;
     } else if ((time_s < integral->previous_s) != integral->rules->newest_first) {
         integral->setbacks++;
+        integral->skew_s += fabs(time_s - integral->previous_s);
     } else if (integral->rules->newest_first) {
         bridge(integral, time_s, integral->previous_s, power_w, integral->previous_w);
     } else {
@@ -102,6 +136,8 @@ void wt_integral_point(wt_integral *integral, double time_s, double power_w) {
 void wt_integral_mean(wt_integral *integral, double from_s, double to_s, double power_w) {
     if (integral->readings++ && from_s - integral->previous_s > 1e-3 * (to_s - from_s)) {
         bridge(integral, integral->previous_s, from_s, integral->previous_w, power_w);
+    } else if (integral->readings > 1 && to_s < integral->previous_s) {
+        note_jump(integral, integral->previous_s, from_s - integral->previous_s);
     }
     add_piece(integral, from_s, to_s, power_w, power_w);
     draw(integral, from_s, power_w);
@@ -120,12 +156,26 @@ static double rapl_range_j(double value_j) {
     return value_j > 0x1p13 && value_j <= 0x1p20 ? exp2(ceil(log2(value_j))) : NAN;
 }
 
+/* The time of a counter's step. No machine runs for a hundred usual steps on the energy of three:
+ * its clock was set forward, or it was suspended. */
+static double running_time_s(wt_integral *integral, double before_s, double time_s) {
+    double usual_s = usual_step_s(integral);
+    if (!is_gap(integral, time_s) || !(time_s > 100 * usual_s) ||
+        !(integral->held_j * integral->steps.amount < 3 * integral->counted_j)) {
+        return time_s;
+    }
+    note_jump(integral, before_s, time_s - usual_s);
+    return usual_s;
+}
+
 void wt_integral_counter(wt_integral *integral, double time_s, double value_j, bool may_wrap) {
     double direction = integral->rules->newest_first ? -1 : 1;
     wt_counter *counter = &integral->counter;
+    counter->last_s += direction * daylight_saving_s(integral, direction * counter->last_s, time_s);
     double before_s = direction * counter->last_s;
     if (integral->readings++ && direction * time_s < counter->last_s) {
         integral->setbacks++;
+        integral->skew_s += fabs(time_s - before_s);
         *counter = (wt_counter){0};
     }
     bool fell = may_wrap && direction > 0 && value_j < counter->last_j;
@@ -134,10 +184,13 @@ void wt_integral_counter(wt_integral *integral, double time_s, double value_j, b
     integral->resets += step.reset && in_window(integral, time_s);
     integral->held_j += step.energy_j;
     if (step.time_s > 0) {
-        double power_w = integral->held_j / step.time_s;
+        double length_s = running_time_s(integral, before_s, step.time_s);
+        double power_w = integral->held_j / length_s;
+        before_s = length_s < step.time_s ? time_s - direction * length_s : before_s;
         add_piece(integral, least(before_s, time_s), most(before_s, time_s), power_w, power_w);
         draw(integral, before_s, power_w);
         draw(integral, time_s, power_w);
+        integral->counted_j += integral->held_j;
         integral->held_j = 0;
     }
 }

@@ -11,6 +11,7 @@ typedef struct {
     double max_gap_s;    /* 0 to go by the usual step */
     double origin_s;     /* where plots start */
     bool newest_first;
+    bool is_local_time; /* so that daylight saving may move it by an hour */
 } wt_integral_rules;
 
 /* Start from {0}, and set `rules`. */
@@ -25,6 +26,9 @@ typedef struct {
     size_t gaps;                    /* pauses that were left out */
     double gap_s, gap_at_s;
     size_t resets, setbacks; /* of the counter, and of the clock */
+    size_t jumps;            /* of the clock, across which the time that really passed is known */
+    double jump_at_s;
+    double skew_s; /* the size of all setbacks and jumps together */
 
     size_t readings;
     wt_sum steps; /* the count and length of all pieces, in the window or not */
@@ -33,7 +37,8 @@ typedef struct {
     double group_s, group_sum_w; /* the readings that share the latest stamp */
     size_t group_count;
     wt_counter counter;
-    double held_j; /* counted, and waiting for the clock to move */
+    double counted_j; /* in the window or not */
+    double held_j;    /* counted, and waiting for the clock to move */
 } wt_integral;
 
 /* Power at an instant; it is taken to change evenly between two. */
@@ -45,6 +50,8 @@ void wt_integral_counter(wt_integral *integral, double time_s, double value_j, b
 /* After the last reading. If there was but one instant, it stands for `lone_s`, which may be 0. */
 void wt_integral_finish(wt_integral *integral, double lone_s);
 
+/* Whether a step is so long that the logger cannot have been running. */
+bool wt_is_pause(double time_s, double usual_step_s);
 /* The mean of the pieces but for the longest; 0 if there are none. */
 double wt_integral_step_s(const wt_integral *integral);
 

@@ -62,13 +62,17 @@ static bool end_run(reader *self, wt_log *log, wattle_error *error) {
     return wt_log_end_run(log, error);
 }
 
-static bool add(wt_log *log, size_t domain, double energy_j, wattle_error *error) {
+static wt_log_channel *find_channel(wt_log *log, size_t domain, wattle_error *error) {
     wt_log_channel *channel =
         wt_log_find_channel(log, domains[domain].name, domains[domain].kind, error);
     if (channel) {
         channel->optional = domain != 0;
     }
-    return channel &&
+    return channel;
+}
+
+static bool add(wt_log *log, size_t domain, double energy_j, wattle_error *error) {
+    return find_channel(log, domain, error) &&
            wt_log_add_total(log, domains[domain].name, domains[domain].kind, energy_j, error);
 }
 
@@ -76,7 +80,7 @@ static bool add(wt_log *log, size_t domain, double energy_j, wattle_error *error
 static double fold(const wt_cells *cells, size_t first, size_t count, bool greatest) {
     double result = NAN;
     for (size_t i = first; i < cells->count && i - first < count; i++) {
-        double value = wt_cell_number(cells->items[i], WATTLE_DECIMAL_POINT, NULL);
+        double value = wt_cell_ungrouped(cells->items[i], NULL);
         result = greatest || isnan(result) || isnan(value) ? fmax(result, value) : result + value;
     }
     return result;
@@ -133,12 +137,10 @@ static bool take_timeline_row(reader *self, wt_log *log, wattle_error *error) {
         if (self->series[i]) {
             double energy_j =
                 fold(cells, 4 + (self->series[i] - 1) * (size_t)cpus, (size_t)cpus, false);
-            wt_log_channel *channel =
-                wt_log_find_channel(log, domains[i].name, domains[i].kind, error);
+            wt_log_channel *channel = find_channel(log, i, error);
             if (!channel) {
                 return false;
             }
-            channel->optional = i != 0;
             wt_log_add_mean(log, channel, (wt_stretch){self->reached_s, until_s},
                             energy_j / (until_s - self->reached_s));
         }
@@ -163,7 +165,7 @@ static bool take_meter_line(reader *self, wt_log *log, const char *line, wattle_
     if (strncmp(line, "Runtime: ", 9) == 0 &&
         (wt_cell_ends(value, " s") || strstr(line, "second"))) {
         bool ok = end_run(self, log, error);
-        log->time_s = wt_cell_number(value, WATTLE_DECIMAL_POINT, NULL);
+        log->time_s = wt_cell_ungrouped(value, NULL);
         return ok;
     }
     if (strncmp(line, "Measure for socket", 18) == 0) {
@@ -173,8 +175,7 @@ static bool take_meter_line(reader *self, wt_log *log, const char *line, wattle_
     } else if (strncmp(line, "Energy consumed", 15) == 0) {
         size_t domain = strstr(line, "DRAM") ? 1 : self->metered;
         self->metered = NO_DOMAIN;
-        return domain == NO_DOMAIN ||
-               add(log, domain, wt_cell_number(value, WATTLE_DECIMAL_POINT, NULL), error);
+        return domain == NO_DOMAIN || add(log, domain, wt_cell_ungrouped(value, NULL), error);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "logs/lines.h"
 
 #include "table/binary.h"
+#include "table/encoding.h"
 #include "table/input.h"
 
 #include <errno.h>
@@ -11,14 +12,35 @@
 
 enum { LOOKAHEAD = 1 << 16, CAPACITY = WT_LONGEST_LINE + 2 * LOOKAHEAD };
 
+/* Logs shrink some 5 to 100 times, and gzip cannot do much over 1000. */
+enum { MOST_INFLATION = 500, ANY_INFLATION_MIB = 8, MOST_ZEROS_MIB = 64 };
+
+static void refuse(wt_lines *lines, const char *cause, const char *remedy) {
+    wt_error_set(&lines->fault, WATTLE_BAD_INPUT, "%s: %s", lines->name, cause);
+    wt_error_set_remedy(&lines->fault, "%s", remedy);
+    lines->exhausted = true;
+}
+
+/* Zeros and bombs take no memory, but could take for ever. */
+static void check_progress(wt_lines *lines) {
+    double zipped = (double)gzoffset(lines->file); /* negative for a pipe */
+    double unzipped = (double)gztell(lines->file);
+    if (zipped > 0 && unzipped > ANY_INFLATION_MIB * WT_MIB && unzipped > MOST_INFLATION * zipped) {
+        refuse(lines, "unzips to over 500 times its size, which is the limit past 8 MiB",
+               "check that this is the file you meant, and unzip it first");
+    } else if (lines->zeros > (size_t)MOST_ZEROS_MIB * WT_MIB) {
+        refuse(lines, "is not text: it has more zero bytes in a row than the limit of 64 MiB",
+               "check that this is the file you meant");
+    }
+}
+
 static size_t read_raw(wt_lines *lines, char *to, size_t room) {
     int count = gzread(lines->file, to, (unsigned)room);
     int status = Z_OK;
     gzerror(lines->file, &status);
     lines->truncated = status == Z_BUF_ERROR;
     if (status != Z_OK && !lines->truncated) {
-        wt_error_set(&lines->fault, WATTLE_BAD_INPUT, "%s: %s", lines->name,
-                     status == Z_ERRNO ? strerror(errno) : "is a damaged gzip file");
+        refuse(lines, status == Z_ERRNO ? strerror(errno) : "is a damaged gzip file", "");
     }
     lines->exhausted = count <= 0 || lines->fault.status != WATTLE_OK;
     return count > 0 ? (size_t)count : 0;
@@ -31,8 +53,7 @@ static size_t read_utf16(wt_lines *lines, char *to, size_t room) {
     char *from = lines->wide;
     char *out = to;
     if (iconv(lines->converter, &from, &left, &out, &room) == (size_t)-1 && errno == EILSEQ) {
-        wt_error_set(&lines->fault, WATTLE_BAD_INPUT, "%s: is damaged UTF-16", lines->name);
-        lines->exhausted = true;
+        refuse(lines, "is damaged UTF-16", "");
     }
     memmove(lines->wide, from, left);
     lines->wide_length = left;
@@ -62,7 +83,10 @@ static void fill(wt_lines *lines) {
     while (!lines->exhausted && CAPACITY - held >= 2 * sizeof lines->wide) {
         char *to = lines->buffer + held;
         size_t count = (lines->is_utf16 ? read_utf16 : read_raw)(lines, to, CAPACITY - held);
-        held += tidy(lines, to, count);
+        size_t kept = tidy(lines, to, count);
+        held += kept;
+        lines->zeros = kept ? 0 : lines->zeros + count;
+        check_progress(lines);
     }
     lines->next = lines->buffer;
     lines->end = lines->buffer + held;
@@ -74,15 +98,16 @@ static bool choose_encoding(wt_lines *lines, wattle_error *error) {
     if (!wt_check_not_binary(mark, count, error)) {
         return wt_at(error, "%s", lines->name);
     }
-    if (strncmp(mark, "\xFF\xFE", 2) == 0 || strncmp(mark, "\xFE\xFF", 2) == 0) {
-        lines->converter = iconv_open("UTF-8", "UTF-16");
+    const char *utf16 = wt_utf16_kind(&(wt_text){.data = mark, .length = count});
+    if (utf16) {
+        lines->converter = iconv_open("UTF-8", utf16);
         lines->is_utf16 = (intptr_t)lines->converter != -1;
         memcpy(lines->wide, mark, count);
         lines->wide_length = count;
         return lines->is_utf16 ||
                wt_fail(error, "%s: is UTF-16, which this system cannot convert", lines->name);
     }
-    size_t skipped = strncmp(mark, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    size_t skipped = wt_utf8_mark_length(mark);
     memcpy(lines->buffer, mark + skipped, count - skipped);
     lines->end += tidy(lines, lines->buffer, count - skipped);
     return true;

@@ -21,6 +21,7 @@ typedef struct {
     gzFile file;
     char *buffer, *next, *end;
     bool exhausted, after_return;
+    size_t zeros; /* in a row, just now */
     bool is_utf16;
     iconv_t converter;
     char wide[1 << 12];

@@ -1,6 +1,7 @@
 #include "logs/log.h"
 
 #include "base/array.h"
+#include "table/encoding.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,7 +29,6 @@ void wt_log_free(wt_log *log) {
     wattle_table_free(log->labels);
     log->labels = NULL;
     wt_warnings_free(&log->warnings);
-    log->warnings = (wt_warnings){0};
 }
 
 bool wt_log_end_run(wt_log *log, wattle_error *error) {
@@ -102,10 +102,26 @@ bool wt_log_add_total(wt_log *log, const char *name, wt_kind kind, double energy
     return channel != NULL;
 }
 
+bool wt_log_ask_interval(const wt_log *log, wattle_error *error) {
+    wt_error_set(error, WATTLE_BAD_INPUT,
+                 "%s: this %s log does not say how far apart its readings are", log->lines->name,
+                 log->source);
+    return wt_remedy(error, "pass the time between them, such as --interval 1s");
+}
+
+bool wt_log_ask_decimal(const wt_log *log, wt_cell cell, wattle_error *error) {
+    wt_error_set(error, WATTLE_BAD_INPUT,
+                 "%s:%zu: a number is \"%s\", and the file does not show whether a comma marks "
+                 "decimals or thousands",
+                 log->lines->name, log->lines->number, wt_cell_string(cell).text);
+    return wt_remedy(error, "pass --decimal comma or --decimal point");
+}
+
 bool wt_log_take_date(wt_log *log, const char *line) {
     wt_stamp stamp;
     const char *rest = wt_stamp_leading(line + strspn(line, "#=- "), &stamp);
-    if (!rest || rest[strspn(rest, "#=- ")]) {
+    /* "Generation 10 20" is no day in January. */
+    if (!rest || rest[strspn(rest, "#=- ")] || (stamp.is_rounded && !strchr(line, ':'))) {
         return false;
     }
     if (log->options->interval_s == 0 || log->dates_are_own) {
@@ -123,10 +139,13 @@ void wt_log_skip(wt_log *log) {
 
 void wt_log_label(wt_log *log, const char *name, wt_cell value) {
     log->labels = log->labels ? log->labels : wattle_table_new();
-    if (!log->labels) {
-        log->warnings.failed = true;
-    } else if (value.start < value.end) {
-        wt_table_put(log->labels, 0, wt_table_column(log->labels, name), WT_CELL_UNTYPED,
-                     value.start, wt_cell_length(value));
+    wt_text text = {0};
+    wt_text_append(&text, value.start, wt_cell_length(value));
+    log->warnings.failed |= !log->labels || text.failed;
+    if (log->labels && text.length > 0) {
+        wt_decode_windows(&text);
+        wt_table_put(log->labels, 0, wt_table_column(log->labels, name), WT_CELL_UNTYPED, text.data,
+                     text.length);
     }
+    wt_text_free(&text);
 }

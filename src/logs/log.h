@@ -4,9 +4,8 @@
 #define WT_LOGS_LOG_H
 
 #include "logs/activity.h"
-#include "logs/cells.h"
+#include "logs/header.h"
 #include "logs/integral.h"
-#include "logs/lines.h"
 #include "logs/stamp.h"
 #include "meter/reading.h"
 
@@ -57,6 +56,7 @@ typedef struct wt_log {
     double time_s, cpu_time_s; /* from a tool that gives only totals, or NAN */
     double dated_s;            /* what the last line that was only a date said, or NAN */
     size_t date_line;
+    bool is_rounded;      /* a spreadsheet has dropped the digits that told its stamps apart */
     wattle_table *labels; /* one row */
     wt_warnings warnings;
     size_t skipped, first_skipped; /* lines */
@@ -86,6 +86,10 @@ bool wt_log_add_total(wt_log *log, const char *name, wt_kind kind, double energy
 /* The error for a log with no times and no interval. Always false. */
 bool wt_log_ask_interval(const wt_log *log, wattle_error *error);
 
+/* The error for a "1,234" on the current line, in a log that shows no decimal mark. Always false.
+ */
+bool wt_log_ask_decimal(const wt_log *log, wt_cell cell, wattle_error *error);
+
 /* Whether the line is only a date, as `date` prints in a loop; it then times the rows after it. */
 bool wt_log_take_date(wt_log *log, const char *line);
 /* Counts the current line as one that should have held readings and could not be read. */
@@ -100,6 +104,7 @@ wattle_reading *wt_log_conclude(const wt_log *log, const wt_keys *unused, wattle
 
 /* doubts.c */
 void wt_log_doubt_channel(const wt_log *log, const wt_log_channel *channel, wt_warnings *warnings);
+void wt_log_doubt_clock(const wt_log *log, wt_warnings *warnings);
 void wt_log_doubt_lines(const wt_log *log, wt_warnings *warnings);
 
 #endif

@@ -27,11 +27,11 @@ static bool split(const char *line, wt_cells *cells) {
 
 static bool describe(wt_log *log, const wt_cells *header, wt_sheet *sheet, wattle_error *error) {
     (void)log;
-    sheet->device = wt_cells_find(header, "gpu");
+    sheet->device = wt_header_find(header, "gpu");
     wt_gauge *gauge = wt_sheet_gauge(sheet, "gpu", WT_KIND_GPU);
-    gauge->power = wt_cells_find(header, "pwr");
-    gauge->freq = wt_cells_find(header, "pclk");
-    gauge->use = wt_cells_find(header, "sm");
+    gauge->power = wt_header_find(header, "pwr");
+    gauge->freq = wt_header_find(header, "pclk");
+    gauge->use = wt_header_find(header, "sm");
     if (gauge->power == WT_ABSENT) {
         wt_error_set(error, WATTLE_BAD_INPUT, "this nvidia-smi dmon log has no pwr column");
         return wt_remedy(error, "record it with nvidia-smi dmon -s puc -o DT");

@@ -27,7 +27,7 @@ static bool add(reader *self, wt_log *log, const wt_log_sample *sample, wattle_e
 }
 
 static double number_of(wt_cell cell) {
-    return wt_cell_number(wt_cell_trim(cell), WATTLE_DECIMAL_POINT, NULL);
+    return wt_cell_ungrouped(wt_cell_trim(cell), NULL);
 }
 
 /* "| 0  NVIDIA A10  On | 00000000:00:1E.0 Off | 0 |", then "| 0%  34C  P0  68W / 150W | ... | 97%

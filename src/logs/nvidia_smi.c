@@ -1,6 +1,7 @@
 /* nvidia-smi --query-gpu=... --format=csv, with units or without, and with columns that a wrapper
  * has added. headless.c handles noheader. */
 #include "logs/formats.h"
+#include "logs/heading.h"
 #include "logs/sheet.h"
 
 #include "base/array.h"
@@ -27,33 +28,35 @@ static bool recognises(const char *line) {
     return false;
 }
 
-/* The column of the earliest of `names` that is there, whatever unit follows in brackets. */
-static size_t find(const wt_cells *header, const char *names) {
-    for (; *names; names += strcspn(names, " "), names += *names == ' ') {
-        wt_cell_copy name = wt_cell_string((wt_cell){names, names + strcspn(names, " ")});
-        for (size_t i = 0; i < header->count; i++) {
-            wt_cell cell = header->items[i];
-            const char *bracket = memchr(cell.start, '[', wt_cell_length(cell));
-            if (wt_cell_is(wt_cell_trim((wt_cell){cell.start, bracket ? bracket : cell.end}),
-                           name.text)) {
-                return i;
-            }
-        }
+/* The column of the earliest of `names` that is there. */
+static size_t first_of(size_t (*finder)(const wt_cells *, const char *), const wt_cells *header,
+                       const char *names) {
+    size_t column = WT_ABSENT;
+    while (*names && column == WT_ABSENT) {
+        size_t length = strcspn(names, " ");
+        column = finder(header, wt_cell_string((wt_cell){names, names + length}).text);
+        names += length + (names[length] == ' ');
     }
-    return WT_ABSENT;
+    return column;
+}
+
+static size_t find(const wt_cells *header, const char *names) {
+    return first_of(wt_header_find, header, names);
+}
+
+static size_t find_quantity(const wt_cells *header, const char *names) {
+    return first_of(wt_header_find_quantity, header, names);
 }
 
 static void find_throttles(const wt_cells *header, wt_gauge *gauge) {
-    static const char *const reasons[] = {".active",
-                                          ".sw_power_cap",
-                                          ".hw_slowdown",
-                                          ".hw_thermal_slowdown",
-                                          ".sw_thermal_slowdown",
-                                          ".hw_power_brake_slowdown"};
+    static const char *const reasons[] = {"reasons.active",      "sw_power_cap",
+                                          "hw_slowdown",         "hw_thermal_slowdown",
+                                          "sw_thermal_slowdown", "hw_power_brake_slowdown"};
     for (size_t i = 0; i < header->count; i++) {
+        wt_cell_copy name = wt_cell_string(header->items[i]);
         for (size_t j = 0; j < WT_COUNT(reasons); j++) {
-            if (wt_cell_starts(header->items[i], "clocks_") &&
-                wt_cell_ends(header->items[i], reasons[j]) &&
+            if (wt_cell_starts(header->items[i], "clocks") &&
+                wt_name_occurs(name.text, reasons[j]) && !wt_name_occurs(name.text, "counters") &&
                 gauge->throttle_count < WT_MAX_THROTTLES) {
                 gauge->throttles[gauge->throttle_count++] = i;
             }
@@ -70,16 +73,16 @@ static bool has_numbers(const wt_log *log, const wt_sheet *sheet, size_t column)
 static size_t find_power(const wt_log *log, const wt_cells *header, const wt_sheet *sheet) {
     static const char *const names[] = {"power.draw", "power.draw.average", "power.draw.instant"};
     for (size_t i = 0; i < WT_COUNT(names); i++) {
-        if (has_numbers(log, sheet, find(header, names[i]))) {
-            return find(header, names[i]);
+        if (has_numbers(log, sheet, find_quantity(header, names[i]))) {
+            return find_quantity(header, names[i]);
         }
     }
-    return find(header, "power.draw power.draw.average power.draw.instant power.draw_w "
-                        "power_draw_w power_draw power_w power");
+    return find_quantity(header, "power.draw power.draw.average power.draw.instant power");
 }
 
 static bool describe(wt_log *log, const wt_cells *header, wt_sheet *sheet, wattle_error *error) {
-    sheet->time = find(header, "timestamp time datetime date ts epoch time_s timestamp_s elapsed");
+    sheet->time = find_quantity(header, "timestamp time datetime date ts epoch elapsed");
+    sheet->time_scale = wt_heading_scale(header, sheet->time, 0);
     sheet->date = find(header, "date");
     sheet->date = sheet->date == sheet->time ? WT_ABSENT : sheet->date;
     sheet->host = find(header, "host hostname node");
@@ -95,11 +98,13 @@ static bool describe(wt_log *log, const wt_cells *header, wt_sheet *sheet, wattl
     sheet->takes_turns = true;
     wt_gauge *gauge = wt_sheet_gauge(sheet, "gpu", WT_KIND_GPU);
     gauge->power = find_power(log, header, sheet);
-    gauge->freq = find(header, "clocks.current.sm clocks.sm clocks.current.graphics clocks.gr");
-    gauge->power_cap = find(header, "enforced.power.limit power.limit");
+    gauge->power_scale = wt_heading_scale(header, gauge->power, 1);
+    gauge->freq =
+        find_quantity(header, "clocks.current.sm clocks.sm clocks.current.graphics clocks.gr");
+    gauge->power_cap = find_quantity(header, "enforced.power.limit power.limit");
     gauge->use = find(header, "utilization.gpu");
     find_throttles(header, gauge);
-    size_t module = find(header, "module.power.draw.average module.power.draw.instant");
+    size_t module = find_quantity(header, "module.power.draw.average module.power.draw.instant");
     if (has_numbers(log, sheet, module)) {
         wt_sheet_gauge(sheet, "module", WT_KIND_MODULE)->power = module;
     } else if (gauge->power == WT_ABSENT) {

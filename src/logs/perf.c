@@ -102,7 +102,7 @@ static bool take_count(reader *self, wt_log *log, const wt_perf_count *count, wa
     size_t length =
         (size_t)snprintf(key, sizeof key, "%s %s", count->where.text, count->event.text);
     bool timed = count->until_s > 0;
-    if (!timed && self->until_s > 0) {
+    if (count->is_summary || (!timed && self->until_s > 0)) {
         return true; /* the --summary of the intervals */
     }
     bool repeated = wt_keys_find(&self->seen, key, length) != WT_NO_KEY;
@@ -158,6 +158,9 @@ static bool take_line(reader *self, wt_log *log, const char *line, wattle_error 
         log->cpu_time_s = fmax(log->cpu_time_s, 0) + wt_perf_seconds(line);
     } else if (wt_perf_parse(line, &count)) {
         return take_count(self, log, &count, error);
+    } else if (strstr(line, "/energy-") && strpbrk(line, "0123456789") &&
+               !wt_perf_is_command(line)) {
+        wt_log_skip(log);
     }
     return true;
 }

@@ -1,27 +1,34 @@
 /* PowerJoular: a row a second, for the machine or for one process. "Total Power" is the sum of the
  * other two. */
 #include "logs/formats.h"
+#include "logs/heading.h"
 #include "logs/sheet.h"
 
 #include <string.h>
 
 static bool recognises(const char *line) {
-    return strcasestr(line, "CPU Utilization") && strcasestr(line, "CPU Power") &&
-           (strcasestr(line, "Date") || strcasestr(line, "Timestamp"));
+    /* R saves the spaces as points. With underscores, it is someone's own table. */
+    return wt_name_occurs(line, "CPU Utilization") && wt_name_occurs(line, "CPU Power") &&
+           !strchr(line, '_') && (strcasestr(line, "Date") || strcasestr(line, "Timestamp"));
+}
+
+static wt_gauge *add(wt_sheet *sheet, const char *name, wt_kind kind, const wt_cells *header,
+                     const char *heading) {
+    wt_gauge *gauge = wt_sheet_gauge(sheet, name, kind);
+    gauge->power = wt_header_find_quantity(header, heading);
+    gauge->power_scale = wt_heading_scale(header, gauge->power, 1);
+    return gauge;
 }
 
 static bool describe(wt_log *log, const wt_cells *header, wt_sheet *sheet, wattle_error *error) {
     (void)log;
-    sheet->time = wt_cells_find(header, "Date");
-    sheet->time = sheet->time != WT_ABSENT ? sheet->time : wt_cells_find(header, "Timestamp");
-    wt_gauge *cpu = wt_sheet_gauge(sheet, "cpu", WT_KIND_PACKAGE);
-    cpu->power = wt_cells_find(header, "CPU Power");
-    if (wt_cells_find(header, "Total Power") == WT_ABSENT) {
+    sheet->time = wt_header_find(header, "Date");
+    sheet->time = sheet->time != WT_ABSENT ? sheet->time : wt_header_find(header, "Timestamp");
+    wt_gauge *cpu = add(sheet, "cpu", WT_KIND_PACKAGE, header, "CPU Power");
+    if (wt_header_find_quantity(header, "Total Power") == WT_ABSENT) {
         cpu->note = "PowerJoular's estimate of one process's share";
     }
-    wt_gauge *gpu = wt_sheet_gauge(sheet, "gpu", WT_KIND_GPU);
-    gpu->power = wt_cells_find(header, "GPU Power");
-    gpu->optional = true;
+    add(sheet, "gpu", WT_KIND_GPU, header, "GPU Power")->optional = true;
     return cpu->power != WT_ABSENT ||
            wt_bad_input(error, "this PowerJoular log has no CPU Power column");
 }

@@ -11,22 +11,22 @@
 #include <string.h>
 
 static bool is_power(const char *name) {
-    return strstr(name, "Graphics Package Power") && !strstr(name, "Max Graphics");
+    return wt_name_occurs(name, "Graphics Package Power") && !wt_name_occurs(name, "Max Graphics");
 }
 
 static bool is_energy(const char *name) {
-    return strstr(name, "Accumulated Energy (uJ)") != NULL;
+    return wt_name_occurs(name, "Accumulated Energy (uJ)");
 }
 
 static bool is_csv_header(const char *line) {
-    return (is_power(line) || is_energy(line) || strstr(line, "Average Graphics") ||
-            strstr(line, "Socket Graphics")) &&
+    return (wt_name_occurs(line, "Average Graphics") || wt_name_occurs(line, "Socket Graphics") ||
+            is_power(line) || is_energy(line)) &&
            !strstr(line, "GPU[") && !strchr(line, '{') && !strstr(line, "\":");
 }
 
 static bool recognises(const char *line) {
     return strstr(line, "ROCm System Management Interface") ||
-           strstr(line, "Graphics Package Power") || is_energy(line) ||
+           wt_name_occurs(line, "Graphics Package Power") || is_energy(line) ||
            (strstr(line, "SCLK") && strstr(line, "MCLK") && strstr(line, "Perf"));
 }
 
@@ -38,15 +38,15 @@ static bool describe(wt_log *log, const wt_cells *header, wt_sheet *sheet, wattl
     for (size_t i = 0; i < header->count; i++) {
         wt_cell cell = header->items[i];
         wt_cell_copy name = wt_cell_string(cell);
-        size_t *column = is_power(name.text)                        ? &gauge->power
-                         : is_energy(name.text)                     ? &gauge->counter
-                         : wt_cell_starts(cell, "Max Graphics")     ? &gauge->power_cap
-                         : wt_cell_starts(cell, "GPU use")          ? &gauge->use
-                         : wt_cell_starts(cell, "sclk clock speed") ? &gauge->freq
-                         : wt_cell_is(cell, "device")               ? &sheet->device
-                         : wt_cell_is(cell, "Card series")          ? &sheet->model
-                         : wt_cell_starts(cell, "time")             ? &sheet->time
-                                                                    : NULL;
+        size_t *column = is_power(name.text)                      ? &gauge->power
+                         : is_energy(name.text)                   ? &gauge->counter
+                         : wt_name_skip(cell, "Max Graphics")     ? &gauge->power_cap
+                         : wt_name_skip(cell, "GPU use")          ? &gauge->use
+                         : wt_name_skip(cell, "sclk clock speed") ? &gauge->freq
+                         : wt_cell_is(cell, "device")             ? &sheet->device
+                         : wt_name_skip(cell, "Card series")      ? &sheet->model
+                         : wt_cell_starts(cell, "time")           ? &sheet->time
+                                                                  : NULL;
         if (column && *column == WT_ABSENT) {
             *column = i;
         }
@@ -61,7 +61,7 @@ static bool add(wt_log *log, wt_cell id, double time_s, const wt_log_sample *sam
 }
 
 static double number_in(const char *text) {
-    return wt_cell_number(wt_cell_of(text + strspn(text, " \t:(")), WATTLE_DECIMAL_POINT, NULL);
+    return wt_cell_ungrouped(wt_cell_of(text + strspn(text, " \t:(")), NULL);
 }
 
 static void take_field(const char *name, const char *value, wt_log_sample *sample) {
@@ -126,7 +126,10 @@ static bool take_concise(wt_log *log, const wt_cells *cells, double time_s, watt
     bool past_fan = false;
     for (size_t i = 1; i < cells->count; i++) {
         wt_cell unit;
-        double value = wt_cell_number(cells->items[i], WATTLE_DECIMAL_POINT, &unit);
+        double value = wt_cell_ungrouped(cells->items[i], &unit);
+        if (value > 0 && wt_cell_ends(cells->items[i - 1], "PX,")) {
+            return true; /* "NPS1, CPX, 3" is a partition, and repeats its card's power */
+        }
         if (wt_cell_is(unit, "W")) {
             *(past_fan ? &sample.power_cap_w : &sample.power_w) = value;
         } else if (wt_cell_is(unit, "Mhz") && wt_cell_ends(wt_cells_at(cells, i + 1), "Mhz")) {

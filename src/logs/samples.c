@@ -14,16 +14,8 @@ wt_log_sample wt_log_power(double power_w) {
     return (wt_log_sample){power_w, NAN, NAN, NAN, NAN, NAN};
 }
 
-bool wt_log_ask_interval(const wt_log *log, wattle_error *error) {
-    wt_error_set(error, WATTLE_BAD_INPUT,
-                 "%s: this %s log does not say how far apart its readings are", log->lines->name,
-                 log->source);
-    return wt_remedy(error, "pass the time between them, such as --interval 1s");
-}
-
 /* A sensor that the machine lacks reads 0, and gets no curve. */
 static void start_curve(wt_log *log, wt_log_channel *channel, wt_integral *integral) {
-
     wt_kind kind = channel->domain.kind;
     if (!log->plot_owner || log->curves == MOST_CURVES || channel->power.plot ||
         channel->counter.plot || kind == WT_KIND_CORE || kind == WT_KIND_UNCORE) {
@@ -64,6 +56,7 @@ static void count_row(wt_log *log, wt_log_channel *channel, wt_stretch when) {
     channel->rows++;
     if (isnan(log->rules.origin_s)) {
         log->rules.origin_s = when.from_s;
+        log->rules.is_local_time = log->clock.started && isnan(log->clock.zone_s);
     }
 }
 

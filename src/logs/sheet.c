@@ -1,16 +1,22 @@
 #include "logs/sheet.h"
 
 #include "base/array.h"
+#include "table/encoding.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Each new header costs a survey of the rows below it. */
+enum { MOST_HEADERS = 256 };
 
 typedef struct {
     wt_log *log;
     const wt_dialect *dialect;
     bool fixed;     /* the header was given, and any in the log is passed over */
     wt_text header; /* the one in force; empty before the first */
+    size_t header_line, header_count;
+    bool has_units; /* in a row under each header */
     wt_sheet sheet;
     wt_sheet_row row;
     size_t rows;
@@ -20,32 +26,55 @@ typedef struct {
     size_t channel_capacity;
 } reader;
 
-static bool take_header(reader *self, const char *line, wattle_error *error) {
-    wt_stamp stamp;
-    const char *unstamped = self->dialect->split ? wt_stamp_leading(line, &stamp) : NULL;
-    line = unstamped ? unstamped : line;
-    if (strcmp(line, wt_text_string(&self->header)) == 0) {
-        return true;
-    }
-    self->header.length = 0;
-    wt_text_append(&self->header, line, strlen(line));
+/* `names` is a copy of the header, to be changed at will. */
+static bool describe(reader *self, wt_text *names, wattle_error *error) {
+    wt_log *log = self->log;
     wt_sheet *sheet = &self->sheet;
+    wt_decode_windows(names);
+    self->has_units =
+        !self->fixed && !self->dialect->split && wt_sheet_add_units(names, log->lines);
     sheet->date = sheet->time = sheet->host = sheet->device = sheet->model = WT_ABSENT;
     sheet->time_scale = 0;
-    sheet->gauge_count = sheet->turns = self->rows = 0;
-    self->least_length = self->least_tail = SIZE_MAX;
-    wt_keys_free(&self->devices);
-    wt_sheet_split_header(sheet, self->dialect, self->fixed ? self->log : NULL, line, &self->row);
-    if (self->header.failed || self->row.cells.failed) {
+    sheet->gauge_count = sheet->turns = 0;
+    sheet->ignores_time = false;
+    wt_sheet_split_header(sheet, self->dialect, log, self->fixed, wt_text_string(names),
+                          &self->row);
+    if (names->failed || self->row.cells.failed) {
         return wt_no_memory(error);
     }
-    if (!self->dialect->describe(self->log, &self->row.cells, sheet, error)) {
-        return self->fixed
-                   ? wt_at(error, "%s", self->log->lines->name)
-                   : wt_at(error, "%s:%zu", self->log->lines->name, self->log->lines->number);
+    if (!self->dialect->describe(log, &self->row.cells, sheet, error)) {
+        return self->fixed ? wt_at(error, "%s", log->lines->name)
+                           : wt_at(error, "%s:%zu", log->lines->name, log->lines->number);
     }
-    wt_sheet_survey(self->log, self->dialect, &self->row.cells, sheet);
+    wt_sheet_survey(log, self->dialect, &self->row.cells, sheet);
     return true;
+}
+
+static bool take_header(reader *self, const char *line, wattle_error *error) {
+    wt_stamp stamp;
+    const char *unstamped = wt_stamp_leading(line, &stamp); /* a wrapper may stamp every line */
+    unstamped = unstamped ? unstamped : line;
+    self->header_line = self->log->lines->number;
+    if (strcmp(unstamped, wt_text_string(&self->header)) == 0) {
+        return true;
+    }
+    if (++self->header_count > MOST_HEADERS) {
+        wt_error_set(error, WATTLE_BAD_INPUT,
+                     "%s:%zu: the header changes more often than the limit of %d times",
+                     self->log->lines->name, self->header_line, MOST_HEADERS);
+        return wt_remedy(error, "split the log, or give its header with --columns");
+    }
+    wt_text names = {0};
+    wt_text_append(&names, line, strlen(line));
+    self->header.length = 0;
+    wt_text_append(&self->header, unstamped, strlen(unstamped));
+    self->rows = 0;
+    self->least_length = self->least_tail = SIZE_MAX;
+    wt_keys_free(&self->devices);
+    bool ok =
+        names.failed || self->header.failed ? wt_no_memory(error) : describe(self, &names, error);
+    wt_text_free(&names);
+    return ok;
 }
 
 static bool open_channels(reader *self, wt_cell id, wt_log_channel **channels,
@@ -133,11 +162,8 @@ static size_t least_width(const wt_sheet *sheet) {
 }
 
 static bool is_whole(reader *self) {
-    const wt_cells *cells = &self->row.cells;
-    size_t count = cells->count;
-    while (count > self->sheet.width && wt_cell_length(cells->items[count - 1]) == 0) {
-        count--;
-    }
+    wt_cells_trim(&self->row.cells, self->sheet.width);
+    size_t count = self->row.cells.count;
     if (count == self->sheet.width) {
         return !is_cut_short(self) || least_width(&self->sheet) < count;
     }
@@ -145,8 +171,15 @@ static bool is_whole(reader *self) {
            !self->log->lines->unended;
 }
 
+/* A remark among the rows, such as "power on at this time", has a header's words but not its
+ * separators. */
+static bool is_remark(const reader *self, const char *line) {
+    return self->rows > 0 && self->sheet.width > 1 && self->sheet.separator != ' ' &&
+           wt_separator_of(line) == ' ';
+}
+
 static bool take_other(reader *self, const char *line, wattle_error *error) {
-    if (self->dialect->is_header(line)) {
+    if (!is_remark(self, line) && self->dialect->is_header(line)) {
         return self->fixed || take_header(self, line, error);
     }
     bool timed = self->header.length > 0 && self->sheet.time != WT_ABSENT;
@@ -158,34 +191,28 @@ static bool take_other(reader *self, const char *line, wattle_error *error) {
     return true;
 }
 
-static bool refuse_doubt(const wt_log *log, wt_cell cell, wattle_error *error) {
-    wt_error_set(error, WATTLE_BAD_INPUT,
-                 "%s:%zu: a reading is \"%s\", and the file does not show whether a comma marks "
-                 "decimals or thousands",
-                 log->lines->name, log->lines->number, wt_cell_string(cell).text);
-    return wt_remedy(error, "pass --decimal comma or --decimal point");
-}
-
 static bool take_line(reader *self, const char *line, size_t length, wattle_error *error) {
     wt_sheet *sheet = &self->sheet;
     wt_log_sample samples[WT_MAX_GAUGES];
     if (self->header.length == 0) {
         return take_other(self, line, error);
     }
-    if (length == 0 || !wt_sheet_split(sheet, self->dialect, line, length, &self->row)) {
+    bool is_units = self->has_units && self->log->lines->number == self->header_line + 1;
+    if (length == 0 || is_units ||
+        !wt_sheet_split(sheet, self->dialect, line, length, &self->row)) {
         return true;
     }
     bool is_row = is_whole(self);
+    wt_cell culprit = wt_cell_of("");
     for (size_t i = 0; is_row && i < sheet->gauge_count; i++) {
-        wt_cell culprit;
         is_row = wt_sheet_sample(sheet, &sheet->gauges[i], &self->row.cells, &samples[i], &culprit);
-        if (!is_row && !sheet->decimal && wt_cell_is_doubtful(culprit)) {
-            return refuse_doubt(self->log, culprit, error);
-        }
     }
     double time_s = NAN;
     if (!is_row || !wt_sheet_time(sheet, &self->row, &self->log->clock, &time_s)) {
-        return take_other(self, line, error);
+        culprit = is_row ? wt_cells_at(&self->row.cells, sheet->time) : culprit;
+        return !sheet->decimal && wt_cell_is_doubtful(culprit)
+                   ? wt_log_ask_decimal(self->log, culprit, error)
+                   : take_other(self, line, error);
     }
     if (isnan(time_s) && !strpbrk(line, "0123456789[-Nn")) {
         return true; /* a spreadsheet's blank row, which is no interval */
@@ -193,7 +220,8 @@ static bool take_line(reader *self, const char *line, size_t length, wattle_erro
     wt_log_channel **channels = find_channels(self, error);
     bool ok = channels != NULL;
     for (size_t i = 0; ok && i < sheet->gauge_count; i++) {
-        ok = wt_log_add(self->log, channels[i], time_s, &samples[i], error);
+        ok = wt_log_add(self->log, channels[i], sheet->ignores_time ? NAN : time_s, &samples[i],
+                        error);
     }
     self->rows++;
     return ok;

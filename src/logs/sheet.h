@@ -5,7 +5,6 @@
 
 #include "logs/log.h"
 
-#define WT_ABSENT SIZE_MAX
 enum { WT_MAX_GAUGES = 64, WT_MAX_THROTTLES = 6 };
 
 /* The columns that describe one domain, of each device if the rows name devices. */
@@ -34,7 +33,8 @@ typedef struct {
     char separator;
     size_t width;
     wattle_decimal decimal;
-    size_t turns; /* the GPUs that take turns; 0 if they do not */
+    size_t turns;      /* the GPUs that take turns; 0 if they do not */
+    bool ignores_time; /* its stamps are rounded, and the user has given the interval */
 } wt_sheet;
 
 /* Adds one, all of whose columns are WT_ABSENT; NULL past the limit. */
@@ -70,16 +70,18 @@ bool wt_sheet_time(const wt_sheet *sheet, wt_sheet_row *row, wt_stamp_clock *clo
 bool wt_sheet_sample(const wt_sheet *sheet, const wt_gauge *gauge, const wt_cells *cells,
                      wt_log_sample *sample, wt_cell *culprit);
 
-/* sheet_header.c. Sets the separator and the width. `given_for` is NULL if the header is the log's
- * own, and otherwise the log, whose rows then show the separator. */
-void wt_sheet_split_header(wt_sheet *sheet, const wt_dialect *dialect, const wt_log *given_for,
-                           const char *line, wt_sheet_row *row);
+/* sheet_header.c. Sets the separator and the width. For a header that `is_given`, and is not the
+ * log's own, the rows show the separator. */
+void wt_sheet_split_header(wt_sheet *sheet, const wt_dialect *dialect, const wt_log *log,
+                           bool is_given, const char *line, wt_sheet_row *row);
+/* If the next of `lines` is a row of units, puts them into the header, and returns true. */
+bool wt_sheet_add_units(wt_text *header, const wt_lines *lines);
 
 /* sheet_survey.c. A column's first cell that starts with a digit, in the rows to come; or "". */
 wt_cell_copy wt_sheet_first_figure(const wt_log *log, const wt_sheet *sheet, size_t column);
 /* Whether a column goes round a few values in those rows, as the names of devices do. */
 bool wt_sheet_goes_round(const wt_log *log, const wt_sheet *sheet, size_t column);
-/* Looks ahead for the decimal mark, the rows' order, and GPUs that take turns. */
+/* Looks ahead for the decimal mark, the rows' order, rounded stamps, and GPUs that take turns. */
 void wt_sheet_survey(wt_log *log, const wt_dialect *dialect, const wt_cells *header,
                      wt_sheet *sheet);
 

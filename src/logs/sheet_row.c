@@ -53,13 +53,18 @@ static bool read_number_time(const wt_sheet *sheet, wt_cell cell, wt_stamp_clock
                              double *time_s) {
     enum { DAYS_TO_1970 = 25569 }; /* from a spreadsheet's day 0 */
     bool comma = memchr(cell.start, ',', wt_cell_length(cell)) != NULL;
-    wattle_decimal mark = comma ? sheet->decimal : WATTLE_DECIMAL_POINT;
+    /* "1.250" is likelier to be seconds from a script that ignores the locale, but not of ms. */
+    bool is_fine = sheet->time_scale > 0 && sheet->time_scale < 1;
+    wattle_decimal mark = comma || is_fine ? sheet->decimal : WATTLE_DECIMAL_POINT;
     *time_s = wt_cell_quantity(cell, mark, WT_SECONDS, sheet->time_scale ? sheet->time_scale : 1);
     wt_stamp stamp;
     if (sheet->time_scale == WT_DAY_S) {
-        *time_s -= (double)DAYS_TO_1970 * WT_DAY_S;
+        /* Its ten decimals hold no more than milliseconds for sure. */
+        *time_s = round(1e3 * (*time_s - (double)DAYS_TO_1970 * WT_DAY_S)) / 1e3;
     }
     if (wt_stamp_from_epoch(*time_s, &stamp)) {
+        stamp.zone_s = sheet->time_scale == WT_DAY_S ? NAN : 0;
+        stamp.is_rounded = memchr(cell.start, '+', wt_cell_length(cell)) != NULL; /* 1.71137E+12 */
         *time_s = wt_stamp_clock_read(clock, &stamp);
     }
     return fabs(*time_s) < 1e12;

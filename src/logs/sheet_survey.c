@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_ROWS = 512, MOST_TURNS = 16 };
 
@@ -59,11 +60,20 @@ static bool comes_in_bursts(const double *times_s, size_t count, size_t turns) {
     return count >= 2 * turns && 10 * clear >= 9 * bursts;
 }
 
+/* The rows to come, as far as they can be read. */
+typedef struct {
+    double times_s[MOST_ROWS];
+    size_t count, rounded;
+    size_t first_rows, first_stamps; /* of the first device, and its distinct stamps */
+    wt_stamp_clock clock;
+} survey;
+
 static void find_turns(wt_log *log, wt_sheet *sheet, const double *times_s, size_t count) {
     sheet->turns = log->options->devices;
-    if (sheet->turns == 0 && count > 0 && isnan(times_s[0])) {
+    if (sheet->turns == 0 && count > 0 &&
+        (isnan(times_s[0]) || sheet->ignores_time || log->is_rounded)) {
         wt_warn(&log->warnings, WT_ALWAYS,
-                "the rows have neither a time nor a GPU's index, and are taken as one GPU's");
+                "the rows have neither exact times nor a GPU's index, and are taken as one GPU's");
         wt_advise(&log->warnings, "if several took turns, pass their number as --devices");
         sheet->turns = 1;
     }
@@ -102,23 +112,44 @@ static bool runs_backward(const double *times_s, size_t count) {
     return backward > 4 * forward;
 }
 
-static void find_decimal(wt_log *log, const wt_dialect *dialect, wt_sheet *sheet,
-                         wt_sheet_row *row) {
+static bool is_reading(const wt_sheet *sheet, size_t column) {
+    bool found = false;
+    for (size_t i = 0; i < sheet->gauge_count; i++) {
+        found |= column == sheet->gauges[i].power || column == sheet->gauges[i].counter;
+    }
+    return found;
+}
+
+/* A cell such as "192.168.178.100" is no proof of a decimal comma, unless it is a reading. */
+static wattle_decimal decimal_shown(wt_cell cell, bool is_reading) {
+    wt_cell rest;
+    double value = wt_cell_number(cell, WATTLE_DECIMAL_DETECT, &rest);
+    bool is_number = !isnan(value) && wt_cell_length(rest) <= 3;
+    bool has_comma = memchr(cell.start, ',', wt_cell_length(cell)) != NULL;
+    wattle_decimal mark = is_number ? wt_cell_decimal(cell) : WATTLE_DECIMAL_DETECT;
+    return is_reading || has_comma || mark == WATTLE_DECIMAL_POINT ? mark : WATTLE_DECIMAL_DETECT;
+}
+
+/* The readings' own mark; failing that, the one on which all other columns agree. */
+static wattle_decimal find_decimal(const wt_log *log, const wt_dialect *dialect,
+                                   const wt_sheet *sheet, wt_sheet_row *row) {
     wt_peek peek = {.lines = log->lines};
-    sheet->decimal = log->options->decimal;
-    for (size_t rows = 0; !sheet->decimal && rows < MOST_ROWS && wt_peek_next(&peek); rows++) {
+    wattle_decimal own = log->options->decimal;
+    bool point = false;
+    bool comma = false;
+    for (size_t rows = 0; !own && rows < MOST_ROWS && wt_peek_next(&peek); rows++) {
         bool is_row = wt_sheet_split(sheet, dialect, peek.line.data, peek.line.length, row) &&
                       row->cells.count >= sheet->width;
-        for (size_t i = 0; is_row && !sheet->decimal && i < row->cells.count; i++) {
-            wt_cell cell = row->cells.items[i];
-            wt_cell rest;
-            if (!isnan(wt_cell_number(cell, WATTLE_DECIMAL_DETECT, &rest)) &&
-                wt_cell_length(rest) <= 3) {
-                sheet->decimal = wt_cell_decimal(cell);
-            }
+        for (size_t i = 0; is_row && !own && i < row->cells.count; i++) {
+            bool reads = is_reading(sheet, i);
+            wattle_decimal mark = decimal_shown(row->cells.items[i], reads);
+            own = reads ? mark : own;
+            point |= mark == WATTLE_DECIMAL_POINT;
+            comma |= mark == WATTLE_DECIMAL_COMMA && sheet->separator != ','; /* "0,1" is a list */
         }
     }
     wt_text_free(&peek.line);
+    return own || point == comma ? own : comma ? WATTLE_DECIMAL_COMMA : WATTLE_DECIMAL_POINT;
 }
 
 /* Bare numbers that are no epoch. A spreadsheet's dates are days since 1900, which no meter would
@@ -135,33 +166,79 @@ static void find_time_unit(wt_log *log, wt_cell heading, wt_sheet *sheet, const 
               "if they are not, give a header with units, such as --columns time_ms,power_w");
 }
 
-void wt_sheet_survey(wt_log *log, const wt_dialect *dialect, const wt_cells *header,
-                     wt_sheet *sheet) {
-    double times_s[MOST_ROWS];
-    size_t count = 0;
+static wt_cell_copy device_of(const wt_sheet *sheet, const wt_cells *cells) {
+    wt_cell_copy name;
+    snprintf(name.text, sizeof name.text, "%.47s %.47s",
+             wt_cell_string(wt_cells_at(cells, sheet->host)).text,
+             wt_cell_string(wt_cells_at(cells, sheet->device)).text);
+    return name;
+}
+
+static void read_times(const wt_log *log, const wt_dialect *dialect, const wt_sheet *sheet,
+                       wt_sheet_row *row, survey *seen) {
     wt_peek peek = {.lines = log->lines};
-    wt_sheet_row row = {0};
-    wt_stamp_clock clock = log->clock;
-    find_decimal(log, dialect, sheet, &row);
-    while (count < MOST_ROWS && wt_peek_next(&peek)) {
+    wt_cell_copy first = {""};
+    double last_s = NAN;
+    while (seen->count < MOST_ROWS && wt_peek_next(&peek)) {
         wt_log_sample sample;
         wt_cell culprit;
-        count += wt_sheet_split(sheet, dialect, peek.line.data, peek.line.length, &row) &&
-                 row.cells.count >= sheet->width &&
-                 wt_sheet_sample(sheet, &sheet->gauges[0], &row.cells, &sample, &culprit) &&
-                 wt_sheet_time(sheet, &row, &clock, &times_s[count]);
+        double time_s = NAN;
+        if (!wt_sheet_split(sheet, dialect, peek.line.data, peek.line.length, row) ||
+            row->cells.count < sheet->width ||
+            !wt_sheet_sample(sheet, &sheet->gauges[0], &row->cells, &sample, &culprit) ||
+            !wt_sheet_time(sheet, row, &seen->clock, &time_s)) {
+            continue;
+        }
+        wt_cell_copy device = device_of(sheet, &row->cells);
+        first = seen->count ? first : device;
+        if (strcmp(device.text, first.text) == 0) {
+            seen->first_rows++;
+            seen->first_stamps += time_s != last_s;
+            last_s = time_s;
+        }
+        seen->rounded += !isnan(time_s) && seen->clock.last.is_rounded;
+        seen->times_s[seen->count++] = time_s;
     }
-    if (log->names.count == 0) {
-        log->rules.newest_first = runs_backward(times_s, count);
-    }
-    if (sheet->time != WT_ABSENT && sheet->time_scale == 0 && count > 0 && !clock.started) {
-        find_time_unit(log, header->items[sheet->time], sheet, times_s, count);
-    }
-    if (sheet->device == WT_ABSENT && (sheet->takes_turns || log->options->devices)) {
-        find_turns(log, sheet, times_s, count);
-    } else if (sheet->device == WT_ABSENT && sheet->host == WT_ABSENT && sheet->is_homemade) {
-        doubt_bursts(log, times_s, count);
-    }
-    free(row.cells.items);
     wt_text_free(&peek.line);
+}
+
+/* Spreadsheets save "3/8/2024 5:48" for a time that had seconds, and 1.71137E+12 for an epoch. */
+static void judge_rounding(wt_log *log, wt_sheet *sheet, const survey *seen) {
+    size_t turns = sheet->device == WT_ABSENT && log->options->devices ? log->options->devices : 1;
+    bool are_shared = 2 * seen->first_rows > 3 * turns * seen->first_stamps;
+    bool may_be_minutes = !seen->clock.last.has_date;
+    if (log->options->interval_s > 0) {
+        sheet->ignores_time = are_shared || may_be_minutes;
+    } else if (are_shared) {
+        log->is_rounded = true;
+    } else if (may_be_minutes) {
+        wt_warn(&log->warnings, WT_ALWAYS, "times such as 12:30 are taken as hours and minutes");
+        wt_advise(&log->warnings, "if they are minutes and seconds, pass --interval");
+    }
+}
+
+void wt_sheet_survey(wt_log *log, const wt_dialect *dialect, const wt_cells *header,
+                     wt_sheet *sheet) {
+    wt_sheet_row row = {0};
+    survey seen = {.clock = log->clock};
+    sheet->decimal = find_decimal(log, dialect, sheet, &row);
+    read_times(log, dialect, sheet, &row, &seen);
+    free(row.cells.items);
+    if (log->names.count == 0) {
+        log->rules.newest_first = runs_backward(seen.times_s, seen.count);
+    }
+    if (sheet->time != WT_ABSENT && sheet->time_scale == 0 && seen.count > 0 &&
+        !seen.clock.started) {
+        find_time_unit(log, header->items[sheet->time], sheet, seen.times_s, seen.count);
+    }
+    if (seen.count > 0 && seen.rounded == seen.count) {
+        judge_rounding(log, sheet, &seen);
+    }
+    bool is_exact = !sheet->ignores_time && !log->is_rounded;
+    if (sheet->device == WT_ABSENT && (sheet->takes_turns || log->options->devices)) {
+        find_turns(log, sheet, seen.times_s, seen.count);
+    } else if (sheet->device == WT_ABSENT && sheet->host == WT_ABSENT && sheet->is_homemade &&
+               is_exact) {
+        doubt_bursts(log, seen.times_s, seen.count);
+    }
 }

@@ -1,5 +1,6 @@
 #include "logs/stamp.h"
 
+#include "base/array.h"
 #include "logs/cells.h"
 
 #include <math.h>
@@ -27,34 +28,63 @@ static inline bool is_date_mark(char c) {
     return c == '-' || c == '/' || c == '.';
 }
 
-/* `names` are three letters each. Returns the position from 1, or 0. */
-static int read_name(const char **at, const char *names) {
-    for (size_t i = 0; names[3 * i]; i++) {
-        if (strncasecmp(*at, names + 3 * i, 3) == 0) {
-            *at += strspn(*at, LETTERS);
-            *at += strspn(*at, " ,-/.");
-            return (int)i + 1;
+static const char *past_word(const char *at) {
+    while ((*at & 0x80) || (*at && strchr(LETTERS, *at))) {
+        at++;
+    }
+    return at + strspn(at, " ,-/.");
+}
+
+/* From 1, or 0 if there is none. date(1) and spreadsheets write the user's language: these are the
+ * starts of the names in English, German, French, Spanish, Italian, Portuguese and Dutch. */
+static int read_month(const char **at) {
+    static const char *const months[][6] = {{"jan", "ene", "gen", "jän"},
+                                            {"feb", "fév", "fev", "f\xE9v"},
+                                            {"mar", "mär", "mrz", "mrt", "m\xE4r"},
+                                            {"apr", "avr", "abr"},
+                                            {"may", "mai", "mag", "mei"},
+                                            {"jun", "juin", "giu"},
+                                            {"jul", "juil", "lug"},
+                                            {"aug", "ao", "ago"},
+                                            {"sep", "set"},
+                                            {"oct", "okt", "ott", "out"},
+                                            {"nov"},
+                                            {"dec", "dez", "déc", "dic", "d\xE9\x63"}};
+    for (size_t month = 0; month < WT_COUNT(months); month++) {
+        for (const char *const *name = months[month]; *name; name++) {
+            if ((**at | 0x20) == **name && strncasecmp(*at, *name, strlen(*name)) == 0) {
+                *at = past_word(*at);
+                return (int)month + 1;
+            }
         }
     }
     return 0;
 }
 
-static bool read_named_date(const char **at, date *found) {
-    static const char months[] = "janfebmaraprmayjunjulaugsepoctnovdec";
-    read_name(at, "montuewedthufrisatsun");
-    found->month = read_name(at, months);
+/* "8. Mär" or "Mar 8". */
+static bool read_day_and_month(const char **at, date *found) {
+    found->month = read_month(at);
     if (!digits(at, 2, &found->day)) {
         return false;
     }
     *at += strspn(*at, " ,-/.");
-    found->month = found->month ? found->month : read_name(at, months);
+    int month_after = read_month(at); /* then the word before was "mar." for Tuesday */
+    found->month = month_after ? month_after : found->month;
+    return found->month != 0;
+}
+
+static bool read_named_date(const char **at, date *found) {
+    const char *after_weekday = past_word(*at);
+    if (!read_day_and_month(at, found) && (*at = after_weekday, !read_day_and_month(at, found))) {
+        return false;
+    }
     size_t length = strspn(*at, "0123456789");
     found->lacks_year = length != 4 && (length != 2 || (*at)[2] == ':');
     if (!found->lacks_year) {
         digits(at, 4, &found->year);
         found->year += length == 2 ? 2000 : 0;
     }
-    return found->month != 0;
+    return true;
 }
 
 static bool read_numeric_date(const char **at, date *found) {
@@ -99,7 +129,8 @@ static double read_fraction(const char **at) {
     return value * tenths[count];
 }
 
-static bool read_time(const char **at, bool dated, double *time_s) {
+static bool read_time(const char **at, wt_stamp *stamp, double *time_s) {
+    bool dated = stamp->has_date;
     int hours = 0;
     int minutes = 0;
     int seconds = 0;
@@ -117,7 +148,9 @@ static bool read_time(const char **at, bool dated, double *time_s) {
     if (digits(at, 2, &minutes) != 2) {
         return false;
     }
-    if (**at == '.' && !dated) { /* a stopwatch's minutes and seconds */
+    stamp->is_stopwatch = !dated && (**at == '.' || **at == ',') && wt_is_digit((*at)[1]);
+    stamp->is_rounded = !stamp->is_stopwatch && **at != mark;
+    if (stamp->is_stopwatch) {
         *time_s = hours * 60 + minutes + read_fraction(at);
         return true;
     }
@@ -179,11 +212,12 @@ const char *wt_stamp_prefix(const char *text, wt_stamp *stamp) {
         at++;
     }
     double time_s = 0;
-    if (!read_time(&at, after_date != NULL, &time_s)) {
+    if (!read_time(&at, stamp, &time_s)) {
         /* A date alone is its midnight; but eight digits alone are a number. */
         bool is_date = after_date && !day.lacks_year && strspn(text, "0123456789") < 8;
         at = is_date ? after_date : NULL;
         time_s = 0;
+        stamp->is_rounded = true;
     } else if (*at) {
         read_half_day(&at, stamp, &time_s);
         read_zone(&at, named, stamp);

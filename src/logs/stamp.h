@@ -13,6 +13,9 @@ typedef struct {
     double zone_s; /* ahead of UTC; NAN unless stated */
     bool has_date;
     bool is_american; /* by its AM or PM */
+    bool is_rounded;  /* to the minute, or worse */
+    bool
+        is_stopwatch; /* "48:08.9", as Excel saves a time with a fraction: it starts again hourly */
 } wt_stamp;
 
 /* Reads a date, a time of day or both at the start of `text`; returns what follows, or NULL. */
@@ -25,6 +28,8 @@ const char *wt_stamp_leading(const char *line, wt_stamp *stamp);
 /* Turns a log's stamps into seconds, through midnight and changes of zone. Start from {0}. */
 typedef struct {
     bool month_first; /* the guess for the first stamp, and then what the stamps have shown */
+    bool knows_order, has_guessed_order; /* by a day past 12; and by steps of a day or more */
+    double expected_step_s;              /* by the user, or 0 */
     bool started;
     wt_stamp last;
     double zone_s; /* of the first stamp */

@@ -10,25 +10,34 @@ static double seconds_of(const wt_stamp *stamp, bool month_first) {
     return by_month ? stamp->month_first_s : stamp->day_first_s;
 }
 
-static double step_within_day(double step_s) {
-    if (step_s < -WT_DAY_S / 2.0) {
-        return step_s + WT_DAY_S;
+/* A time with no date starts again at midnight, and a stopwatch's on the hour. */
+static double step_without_date(double step_s, bool is_stopwatch) {
+    double lap_s = is_stopwatch ? 3600 : WT_DAY_S;
+    double longest_s = is_stopwatch ? 300 : WT_DAY_S / 2.0; /* that is believed to cross a lap */
+    step_s = fmod(step_s, lap_s);
+    if (step_s + lap_s < longest_s) {
+        return step_s + lap_s;
     }
-    return step_s > WT_DAY_S - 3600 ? step_s - WT_DAY_S : step_s; /* rows out of order */
+    return step_s > lap_s - lap_s / 24 ? step_s - lap_s : step_s; /* rows out of order */
 }
 
 /* The order of day and month matters only when the date changes, and the wrong one then leaps by a
- * month or so: the shorter step is right. */
+ * month or so: the shorter step is right, or the one that the user expects. */
 static double step_between_dates(wt_stamp_clock *clock, const wt_stamp *stamp) {
     double by_day_s = stamp->day_first_s - clock->last.day_first_s;
     double by_month_s = stamp->month_first_s - clock->last.month_first_s;
     if (by_day_s == by_month_s) {
         return by_day_s;
     }
+    clock->knows_order |= isnan(by_day_s) || isnan(by_month_s);
     if (isnan(by_day_s) && isnan(by_month_s)) {
         return seconds_of(stamp, false) - seconds_of(&clock->last, false);
     }
-    clock->month_first = isnan(by_day_s) || fabs(by_month_s) < fabs(by_day_s);
+    double expected_s = clock->expected_step_s;
+    clock->month_first =
+        isnan(by_day_s) || fabs(fabs(by_month_s) - expected_s) < fabs(fabs(by_day_s) - expected_s);
+    clock->has_guessed_order |=
+        expected_s == 0 && fmin(fabs(by_day_s), fabs(by_month_s)) >= WT_DAY_S;
     return clock->month_first ? by_month_s : by_day_s;
 }
 
@@ -44,7 +53,7 @@ double wt_stamp_clock_read(wt_stamp_clock *clock, const wt_stamp *stamp) {
             step_between_dates(clock, stamp) - (isnan(zone_change_s) ? 0 : zone_change_s);
     } else {
         double step_s = seconds_of(stamp, false) - seconds_of(&clock->last, false);
-        clock->now_s += step_within_day(fmod(step_s, WT_DAY_S));
+        clock->now_s += step_without_date(step_s, stamp->is_stopwatch && clock->last.is_stopwatch);
     }
     clock->last = *stamp;
     return clock->now_s;

@@ -57,7 +57,7 @@ static void find_time(const wt_log *log, const wt_cells *header, wt_sheet *sheet
             wt_stamp_prefix(wt_sheet_first_figure(log, sheet, 0).text, &stamp) ? 0 : WT_ABSENT;
         return;
     }
-    sheet->time_scale = wt_heading_read(header->items[sheet->time]).scale;
+    sheet->time_scale = wt_heading_scale(header, sheet->time, 0);
 }
 
 static bool add_gauge(wt_log *log, const wt_cells *header, size_t column, bool alone,
@@ -90,7 +90,7 @@ static bool add_named_gauges(wt_log *log, const wt_cells *header, wt_sheet *shee
     bool ok = !names.failed || wt_no_memory(error);
     for (size_t i = 0; ok && i < names.count; i++) {
         wt_cell_copy name = wt_cell_string(names.items[i]);
-        size_t column = wt_cells_find(header, name.text);
+        size_t column = wt_header_find(header, name.text);
         ok = column != WT_ABSENT ? add_gauge(log, header, column, false, sheet, error)
                                  : wt_bad_input(error, "there is no column \"%s\"", name.text);
     }
@@ -180,8 +180,8 @@ static bool describe(wt_log *log, const wt_cells *header, wt_sheet *sheet, wattl
     }
     /* A meter's running total is coarse: 0.001 kWh is 3600 J. */
     bool has_power = best_column(header, WT_HOLDS_POWER) != WT_ABSENT;
-    if (!has_power && wt_cells_find(header, "problem") != SIZE_MAX &&
-        wt_cells_find(header, "tool") != SIZE_MAX) {
+    if (!has_power && wt_header_find(header, "problem") != WT_ABSENT &&
+        wt_header_find(header, "tool") != WT_ABSENT) {
         wt_error_set(error, WATTLE_BAD_INPUT,
                      "has the columns problem and tool, so it is a table of runs and no log");
         return wt_remedy(error, "wattle compare reads it; or name a running total with --power");

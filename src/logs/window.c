@@ -53,6 +53,21 @@ static bool place(const wt_log *log, const char *flag, const char *text, wt_stre
     return true;
 }
 
+/* Where the clock was set, a time of the log is no longer one place in it. */
+static bool check_clock(const wt_log *log, wattle_error *error) {
+    for (size_t i = 0; (log->options->from || log->options->to) && i < log->names.count; i++) {
+        const wt_integral *integral = wt_channel_integral(log->channels[i]);
+        if (integral->pieces && integral->skew_s > 0.01 * integral->energy.time_s) {
+            wt_error_set(
+                error, WATTLE_BAD_INPUT,
+                "%s: the clock jumps by %s, so --from and --to could cut in the wrong place",
+                log->lines->name, wt_quantity(integral->skew_s, WT_SECONDS).text);
+            return wt_remedy(error, "cut the log by its lines instead, or use --active");
+        }
+    }
+    return true;
+}
+
 static bool cut_to_bounds(const wt_log *log, wt_log_window *window, wattle_error *error) {
     wt_stretch whole = window->whole;
     wt_stretch *kept = &window->kept;
@@ -126,7 +141,7 @@ static bool cut_to_work(const wt_log *log, wt_log_window *window, wattle_error *
 bool wt_window_plan(const wt_log *log, wt_log_window *window, wattle_error *error) {
     *window = (wt_log_window){.kept = {-INFINITY, INFINITY}, .whole = wt_log_span(log)};
     if (window->whole.from_s <= window->whole.to_s) {
-        return cut_to_bounds(log, window, error) &&
+        return check_clock(log, error) && cut_to_bounds(log, window, error) &&
                (!log->options->active || cut_to_work(log, window, error));
     }
     if (!isnan(log->time_s) && (log->options->from || log->options->to)) {

@@ -178,6 +178,30 @@ class Sacct(ImportTest):
         )
         self.assertEqual(self.gives(log, 60, 3000, warns="steps")["job_name"], "a job")
 
+    def test_a_time_too_wide_for_its_column(self):
+        log = lines(
+            "JobID           Elapsed    CPUTime ConsumedEnergy ",
+            "------------ ---------- ---------- -------------- ",
+            "7            10-00:00:12 640-00:12:48          4.58G ",
+        )
+        self.gives(log, 864012, 4.58e9)
+
+    def test_a_requeued_job_is_a_run_each_time(self):
+        rows = ["7|REQUEUED|00:10|500", "7.batch|FAILED|00:10|500", "7|COMPLETED|00:20|900"]
+        log = lines("JobID|State|Elapsed|ConsumedEnergy", rows)
+        for separator in "|,":
+            self.assertEqual(self.totals(log.replace("|", separator)), [(10, 500), (20, 900)])
+
+    def test_a_job_and_its_step_0_that_were_taken_for_numbers(self):
+        for job in "7", "7.0":
+            rows = f"{job},00:20,900", f"{job},00:10,500", "7.1,00:05,300"
+            self.assertEqual(self.totals(lines("JobID,Elapsed,ConsumedEnergy", rows)), [(20, 900)])
+
+    def test_the_components_of_a_heterogeneous_job(self):
+        rows = ["7+0|00:10|500", "7+0.batch|00:10|500", "7+1|00:10|900", "7+1.0|00:09|800"]
+        log = lines("JobID|Elapsed|ConsumedEnergy", rows)
+        self.assertEqual(self.totals(log), [(10, 500), (10, 900)])
+
     def test_ids_that_are_cut_short(self):
         header = "JobID Elapsed ConsumedEnergy"
         self.gives(lines(header, "12345678_100 00:10 5K", "12345678_10+ 00:10 5K"), 10, 5000)

@@ -126,6 +126,10 @@ class Dcgmi(ImportTest):
         self.assertEqual(self.gives(log, 3, 600, *EVERY_SECOND)["gpu"], "NVIDIA A100-SXM4-40GB")
         self.refuses(log, "--interval")
 
+    def test_a_figure_too_wide_for_its_column_is_missing(self):
+        log = lines("#Entity   POWER    TOTEC", "ID", ["GPU 0     120.500  91234..."] * 2)
+        self.gives(log, 2, 241, *EVERY_SECOND)
+
     def test_the_counter_is_preferred_and_stamps_are_used(self):
         body = ["# Entity  POWER  TOTEC", "   Id  W  mJ"]
         body += [f"  GPU 0  100.0  {91234567890 + 105000 * t}" for t in range(3)]
@@ -145,6 +149,14 @@ class RocmSmi(ImportTest):
         for table in old, new:
             run = self.gives(lines([self.BANNER, *table] * 2), 2, 900, *EVERY_SECOND)
             self.assertEqual((run["power_cap_w"], run["actual_freq_mhz"]), (750, 1700))
+
+    def test_partitions_repeat_their_cards_power(self):
+        table = ["Device Node IDs Temp Power Partitions SCLK MCLK Fan Perf PwrCap VRAM% GPU%"]
+        table += [
+            f"{n} 2 0x74a1, 77 45.0°C 150.0W NPS1, CPX, {n % 8} 133Mhz 900Mhz 0% auto 750.0W 0% 0%"
+            for n in range(16)
+        ]
+        self.assertEqual(self.gives(lines(table * 2), 2, 600, *EVERY_SECOND)["gpu_count"], 2)
 
     def test_the_cap_is_never_taken_for_the_power(self):
         table = ["GPU  Temp  AvgPwr  SCLK  MCLK  Fan  Perf  PwrCap  VRAM%  GPU%"]
