@@ -1,8 +1,16 @@
 #include "base/error.h"
 
+#include "base/number.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+WT_PRINTF(3, 0) static void print(char *text, size_t size, const char *format, va_list args) {
+    locale_t previous = wt_enter_c_locale();
+    vsnprintf(text, size, format, args);
+    wt_leave_c_locale(previous);
+}
 
 void wt_error_set(wattle_error *error, wattle_status status, const char *format, ...) {
     if (!error) {
@@ -10,7 +18,7 @@ void wt_error_set(wattle_error *error, wattle_status status, const char *format,
     }
     va_list args;
     va_start(args, format);
-    vsnprintf(error->message, sizeof error->message, format, args);
+    print(error->message, sizeof error->message, format, args);
     va_end(args);
     error->status = status;
     error->remedy[0] = '\0';
@@ -22,7 +30,7 @@ void wt_error_set_remedy(wattle_error *error, const char *format, ...) {
     }
     va_list args;
     va_start(args, format);
-    vsnprintf(error->remedy, sizeof error->remedy, format, args);
+    print(error->remedy, sizeof error->remedy, format, args);
     va_end(args);
 }
 
@@ -33,7 +41,7 @@ void wt_error_set_place(wattle_error *error, const char *format, ...) {
     char place[sizeof error->message / 2];
     va_list args;
     va_start(args, format);
-    vsnprintf(place, sizeof place, format, args);
+    print(place, sizeof place, format, args);
     va_end(args);
 
     char joined[2 * sizeof error->message] = "";

@@ -86,11 +86,15 @@ static bool give_name(draft *self) {
     return false;
 }
 
-/* NFS has no files without names, and a chroot may have no /proc. */
-static bool open_draft(draft *self) {
+static int open_folder(const draft *self, int flags) {
     char folder[PATH_MAX + 1];
     snprintf(folder, sizeof folder, "%.*s.", folder_length(self->target), self->target);
-    self->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    return open(folder, flags | O_CLOEXEC, 0666);
+}
+
+/* NFS has no files without names, and a chroot may have no /proc. */
+static bool open_draft(draft *self) {
+    self->descriptor = open_folder(self, O_WRONLY | O_TMPFILE);
     snprintf(self->handle, sizeof self->handle, "/proc/self/fd/%d", self->descriptor);
     if (self->descriptor >= 0 && access(self->handle, F_OK) != 0) {
         close(self->descriptor);
@@ -113,6 +117,24 @@ static bool fill_draft(draft *self, const char *path, wt_writer *write, const vo
     return (fclose(stream) == 0 || (ok && cannot_write(path, error))) && ok;
 }
 
+/* As far as we may, and the file system can. A file that root replaces stays its owner's. */
+static void inherit(const draft *self, const struct stat *old) {
+    bool same_group = fchown(self->descriptor, old->st_uid, old->st_gid) == 0 ||
+                      fchown(self->descriptor, (uid_t)-1, old->st_gid) == 0;
+    mode_t mode = old->st_mode & 0777;
+    /* Another group gets what it had before, as part of everyone else. */
+    (void)fchmod(self->descriptor, same_group ? mode : (mode & 0707) | (mode & 07) << 3);
+}
+
+/* Until then, a power cut could undo the rename. The file is in place whether or not this works. */
+static void sync_folder(const draft *self) {
+    int folder = open_folder(self, O_RDONLY | O_DIRECTORY);
+    if (folder >= 0) {
+        (void)fsync(folder);
+        close(folder);
+    }
+}
+
 static bool save_by_rename(const char *path, const struct stat *old, wt_writer *write,
                            const void *subject, wattle_error *error) {
     draft file = {.descriptor = -1};
@@ -120,11 +142,13 @@ static bool save_by_rename(const char *path, const struct stat *old, wt_writer *
         return cannot_write(path, error);
     }
     if (old) {
-        (void)fchmod(file.descriptor, old->st_mode & 0777); /* some file systems have no modes */
+        inherit(&file, old);
     }
     bool ok = fill_draft(&file, path, write, subject, error) &&
               (rename(file.name, file.target) == 0 || cannot_write(path, error));
-    if (!ok && *file.name) {
+    if (ok) {
+        sync_folder(&file);
+    } else if (*file.name) {
         unlink(file.name);
     }
     return ok;

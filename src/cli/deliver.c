@@ -17,16 +17,6 @@ static const struct {
                {"html", WATTLE_FORMAT_HTML},
                {"markdown", WATTLE_FORMAT_MARKDOWN}};
 
-static bool replaces_text(const cli_args *args) {
-    for (size_t i = 0; i < WT_COUNT(outputs); i++) {
-        const char *path = cli_value(args, outputs[i].option);
-        if (path && strcmp(path, "-") == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_output(const cli_flag *flag) {
     bool found = strcmp(flag->name, "svg") == 0;
     for (size_t i = 0; i < WT_COUNT(outputs); i++) {
@@ -59,31 +49,46 @@ static void sign(const cli_args *args, wattle_report *report) {
     wt_text_free(&line);
 }
 
+/* One file that fails does not cost the user the others. */
+static bool save_files(const cli_args *args, const wattle_report *report, wattle_error *error) {
+    bool ok = true;
+    for (size_t i = 0; i < WT_COUNT(outputs); i++) {
+        const char *path = cli_value(args, outputs[i].option);
+        if (path && strcmp(path, "-") != 0) {
+            ok = wattle_report_save(report, outputs[i].format, path, ok ? error : NULL) && ok;
+        }
+    }
+    const char *folder = cli_value(args, "svg");
+    if (folder && wattle_report_plot_count(report) == 0) {
+        cli_print_warning("this result has no plots, so --svg wrote nothing", "");
+    } else if (folder) {
+        ok = wattle_report_save_plots(report, folder, ok ? error : NULL) && ok;
+    }
+    return ok;
+}
+
+static bool print(const cli_args *args, const wattle_report *report, FILE *text_stream,
+                  wattle_error *error) {
+    for (size_t i = 0; i < WT_COUNT(outputs); i++) {
+        const char *path = cli_value(args, outputs[i].option);
+        if (path && strcmp(path, "-") == 0) {
+            return wattle_report_save(report, outputs[i].format, path, error);
+        }
+    }
+    return text_stream == stdout
+               ? wattle_report_save(report, WATTLE_FORMAT_TEXT, "-", error)
+               : wattle_report_write(report, WATTLE_FORMAT_TEXT, text_stream, error);
+}
+
 int cli_deliver(const cli_args *args, wattle_report *report, FILE *text_stream,
                 wattle_error *error) {
     if (!report) {
         return (int)error->status;
     }
     sign(args, report);
-    bool ok = true;
-    if (!replaces_text(args)) {
-        ok = text_stream == stdout
-                 ? wattle_report_save(report, WATTLE_FORMAT_TEXT, "-", error)
-                 : wattle_report_write(report, WATTLE_FORMAT_TEXT, text_stream, error);
-    }
-    /* One file that fails does not cost the user the others. */
-    for (size_t i = 0; i < WT_COUNT(outputs); i++) {
-        const char *path = cli_value(args, outputs[i].option);
-        if (path && !wattle_report_save(report, outputs[i].format, path, ok ? error : NULL)) {
-            ok = false;
-        }
-    }
-    const char *folder = cli_value(args, "svg");
-    if (folder && wattle_report_plot_count(report) == 0) {
-        cli_print_warning("this result has no plots, so --svg wrote nothing", "");
-    } else if (folder && !wattle_report_save_plots(report, folder, ok ? error : NULL)) {
-        ok = false;
-    }
+    /* The files come first, since a pager may hold up the text until the user interrupts it. */
+    bool ok = save_files(args, report, error);
+    ok = print(args, report, text_stream, ok ? error : NULL) && ok;
     for (size_t i = 0; i < wattle_report_warning_count(report); i++) {
         cli_print_warning(wattle_report_warning(report, i), wattle_report_remedy(report, i));
     }

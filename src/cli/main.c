@@ -1,6 +1,8 @@
 #include "base/nearest.h"
 #include "cli/commands.h"
+#include "cli/writes.h"
 
+#include <errno.h>
 #include <string.h>
 #include <wattle/version.h>
 
@@ -86,8 +88,14 @@ static int dispatch(int argc, char **argv, wattle_error *error) {
 
 int main(int argc, char **argv) {
     wattle_error error = {.status = WATTLE_OK};
+    cli_survive_failed_writes();
     int status = dispatch(argc, argv, &error);
+    if (status == 0 && fflush(stdout) != 0) { /* the help, which is no report */
+        wt_error_set(&error, WATTLE_FAILED, "cannot write standard output: %s", strerror(errno));
+        status = WATTLE_FAILED;
+    }
     if (error.status != WATTLE_OK) {
+        cli_die_of_closed_pipe(&error);
         cli_print_error(&error);
     }
     return status;

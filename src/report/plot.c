@@ -7,8 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Several times what any screen or printer can tell apart across a plot. */
-enum { KEPT_COLUMNS = 4096, FIRST_THINNING = 8 * KEPT_COLUMNS };
+/* More than a screen or a printer tells apart across a plot, and few enough that a curve holds
+ * under a megabyte. */
+enum { KEPT_COLUMNS = 2048, FIRST_THINNING = 8 * KEPT_COLUMNS };
 
 /* A copy that lasts as long as the plot; NULL for NULL. */
 static const char *keep(wt_plot *plot, const char *text) {
