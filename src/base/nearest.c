@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { LONGEST = 64 };
@@ -15,7 +14,7 @@ static size_t fold(const char *name, char folded[LONGEST + 1]) {
     size_t length = 0;
     for (; *name && length < LONGEST; name++) {
         if (!is_mark(*name)) {
-            folded[length++] = (char)tolower((unsigned char)*name);
+            folded[length++] = wt_lower(*name);
         }
     }
     folded[length] = '\0';
@@ -86,7 +85,7 @@ bool wt_same_name(const char *a, const char *b) {
         while (is_mark(*b)) {
             b++;
         }
-        if (!*a || tolower((unsigned char)*a) != tolower((unsigned char)*b)) {
+        if (!*a || wt_lower(*a) != wt_lower(*b)) {
             return !*a && !*b;
         }
     }

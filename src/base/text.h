@@ -38,6 +38,17 @@ size_t wt_utf8_width(const char *text);
 void wt_write_safely(FILE *stream, const char *text, bool keep_newlines);
 /* The same for the first character alone; returns how many bytes that was. */
 size_t wt_write_character(FILE *stream, const char *text);
+/* tolower would answer for the locale of the program that embeds us, and Turkish has two I's. */
+static inline char wt_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+/* Whether `text` is that lower-case word, in any case. */
+static inline bool wt_is_word(const char *text, const char *word) {
+    for (; *word && wt_lower(*text) == *word; word++) {
+        text++;
+    }
+    return !*word && !*text;
+}
 /* "s" unless count is 1. */
 const char *wt_plural(size_t count);
 

@@ -1,11 +1,11 @@
 #include "base/units.h"
 
 #include "base/array.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct {
     const char *spelling;
@@ -29,7 +29,8 @@ static const spelling spellings[] = {
     {"hz", WT_MEGAHERTZ, 1e-6}, {"mv", WT_MILLIVOLTS, 1},   {"v", WT_MILLIVOLTS, 1e3},
     {"bytes", WT_BYTES, 1},     {"kb", WT_BYTES, 1e3},      {"mb", WT_BYTES, 1e6},
     {"gb", WT_BYTES, 1e9},      {"kib", WT_BYTES, 0x1p10},  {"mib", WT_BYTES, 0x1p20},
-    {"gib", WT_BYTES, 0x1p30},
+    {"gib", WT_BYTES, 0x1p30},  {"MWh", WT_JOULES, 3.6e9},  {"mwh", WT_JOULES, 3.6},
+    {"joule", WT_JOULES, 1},    {"watt", WT_WATTS, 1},      {"msec", WT_SECONDS, 1e-3},
 };
 
 static const struct {
@@ -46,7 +47,7 @@ bool wt_unit_lookup(const char *text, wt_unit *unit, double *scale) {
     for (size_t i = 0; i < WT_COUNT(spellings); i++) {
         const spelling *known = &spellings[i];
         bool exact = known->spelling[0] == 'M';
-        if ((exact ? strcmp : strcasecmp)(text, known->spelling) == 0) {
+        if (exact ? strcmp(text, known->spelling) == 0 : wt_is_word(text, known->spelling)) {
             *unit = known->unit;
             *scale = known->scale;
             return true;

@@ -33,16 +33,24 @@ void cli_print_warning(const char *warning, const char *remedy) {
     print_remedy(remedy);
 }
 
+/* Does nothing for line 0. */
+static void warn_at(const wattle_table *table, size_t line, const char *what, const char *remedy) {
+    if (line > 0) {
+        char warning[400];
+        snprintf(warning, sizeof warning, "%.280s:%zu: %s", wt_table_name(table), line, what);
+        cli_print_warning(warning, remedy);
+    }
+}
+
 wattle_table *cli_read_table(const cli_args *args, const char *path, wattle_error *error) {
     wattle_decimal decimal = WATTLE_DECIMAL_DETECT;
     wattle_table *table =
         cli_decimal(args, &decimal, error) ? wattle_table_read(path, decimal, error) : NULL;
-    if (table && table->summary_line) {
-        char warning[400];
-        snprintf(warning, sizeof warning,
-                 "%.280s:%zu: left out the closing rows that sum up those above",
-                 wt_table_name(table), table->summary_line);
-        cli_print_warning(warning, "");
+    if (table) {
+        warn_at(table, table->summary_line, "left out the closing rows that sum up those above",
+                "");
+        warn_at(table, table->guess_line, "took the point in such numbers as 1.234 for decimals",
+                "pass --decimal comma if it marks thousands, or else --decimal point");
     }
     return table;
 }

@@ -13,10 +13,9 @@ enum { LONGEST_STEM = 80 };
 static void make_stem(const char *name, char stem[LONGEST_STEM + 1]) {
     size_t length = 0;
     for (; *name && length < LONGEST_STEM; name++) {
-        if (*name >= 'A' && *name <= 'Z') {
-            stem[length++] = (char)(*name - 'A' + 'a');
-        } else if ((*name >= 'a' && *name <= 'z') || (*name >= '0' && *name <= '9')) {
-            stem[length++] = *name;
+        char c = wt_lower(*name);
+        if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) {
+            stem[length++] = c;
         } else if (length > 0 && stem[length - 1] != '-') {
             stem[length++] = '-';
         }

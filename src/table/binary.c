@@ -22,6 +22,10 @@ static const struct {
     {"PAR1", NULL, "a Parquet file", THROUGH_PANDAS("read_parquet")},
     {"ARROW1", NULL, "an Arrow or Feather file", THROUGH_PANDAS("read_feather")},
     {"\x89HDF", NULL, "an HDF5 file", THROUGH_PANDAS("read_hdf")},
+    {"\x80\4", NULL, "a Python pickle", THROUGH_PANDAS("read_pickle")},
+    {"\x80\5", NULL, "a Python pickle", THROUGH_PANDAS("read_pickle")},
+    {"X\n", NULL, "saved by R (.rds)", "export it as CSV: write.csv(readRDS(FILE), \"table.csv\")"},
+    {"RDX3\n", NULL, "saved by R (.RData)", "load it in R, and export the table with write.csv"},
     {"SQLite format 3", NULL, "an SQLite database",
      "export it as CSV: sqlite3 -csv -header FILE 'select * from TABLE'"},
     {"\x28\xB5\x2F\xFD", NULL, "compressed with zstd", UNPACK("zstd")},
@@ -39,6 +43,10 @@ static bool is_plain_text(const char *start, size_t length) {
 }
 
 bool wt_check_not_binary(const char *start, size_t length, wattle_error *error) {
+    if (length > 262 && memcmp(start + 257, "ustar", 5) == 0 && !is_plain_text(start, length)) {
+        wt_error_set(error, WATTLE_BAD_INPUT, "is a tar archive, not text");
+        return wt_remedy(error, "unpack it with tar -xf");
+    }
     for (size_t i = 0; i < WT_COUNT(kinds); i++) {
         const char *mark = kinds[i].mark;
         const char *member = kinds[i].member;

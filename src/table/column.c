@@ -26,32 +26,61 @@ static const struct {
     {"dtype", "precision"}, {"idlepower", "idle"},
 };
 
-static header parse_header(const char *name) {
-    header result = {.unit = WT_PLAIN, .scale = 1};
-    char text[LONGEST_HEADER];
-    size_t length = strnlen(name, sizeof text - 1);
-    memcpy(text, name, length);
+/* In lower case, without what stands between words. */
+static void make_stem(const char *text, size_t length, char stem[LONGEST_HEADER]) {
+    size_t kept = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (!strchr(" _-.,([#", text[i])) {
+            stem[kept++] = wt_lower(text[i]);
+        }
+    }
+    stem[kept] = '\0';
+}
+
+/* A spreadsheet's header may be wrapped, or typeset. Closing brackets go too. */
+static size_t flatten(const char *name, char text[LONGEST_HEADER]) {
+    size_t length = 0;
+    for (; *name && length + 1 < LONGEST_HEADER; name++) {
+        bool unbreakable = name[0] == '\xC2' && name[1] == '\xA0';
+        text[length++] = (char)(unbreakable || (unsigned char)*name < ' ' ? ' ' : *name);
+        name += unbreakable;
+    }
     while (length > 0 && strchr(" )].", text[length - 1])) {
         length--;
     }
     text[length] = '\0';
+    return length;
+}
 
+/* Physicists write "energy / kJ" and others "energy in kJ"; but "tokens / s" is a rate. */
+static bool drop_link(char stem[LONGEST_HEADER], wt_unit unit) {
+    static const char *const quantities[] = {
+        [WT_SECONDS] = "time", [WT_JOULES] = "energy", [WT_WATTS] = "power"};
+    const char *quantity = (size_t)unit < WT_COUNT(quantities) ? quantities[unit] : NULL;
+    char *link = quantity ? strstr(stem, quantity) : NULL;
+    link = link ? link + strlen(quantity) : NULL;
+    if (link && (strcmp(link, "/") == 0 || strcmp(link, "in") == 0)) {
+        *link = '\0';
+    }
+    return !*stem || stem[strlen(stem) - 1] != '/';
+}
+
+static header parse_header(const char *name) {
+    char text[LONGEST_HEADER];
+    size_t length = flatten(name, text);
     size_t unit_start = length;
-    while (unit_start > 0 && !strchr(" _-./([", text[unit_start - 1])) {
+    while (unit_start > 0 && !strchr(" _-.,/([", text[unit_start - 1])) {
         unit_start--;
     }
-    /* In "time_min" and "tokens/s" the last word is not the unit. */
-    bool bracketed = unit_start > 0 && strchr("([", text[unit_start - 1]);
-    bool other_meaning = unit_start > 0 && !bracketed &&
-                         (text[unit_start - 1] == '/' || wt_same_name(text + unit_start, "min"));
-    result.has_unit = unit_start > 0 && !other_meaning &&
-                      wt_unit_lookup(text + unit_start, &result.unit, &result.scale);
-
-    size_t kept = 0;
-    for (size_t i = 0; i < (result.has_unit ? unit_start : length); i++) {
-        if (!strchr(" _-.([#", text[i])) {
-            result.stem[kept++] = (char)tolower((unsigned char)text[i]);
-        }
+    header result = {.has_unit = true};
+    make_stem(text, unit_start, result.stem);
+    /* In "time_min" the last word is not the unit. */
+    if (unit_start == 0 ||
+        (!strchr("([", text[unit_start - 1]) && wt_same_name(text + unit_start, "min")) ||
+        !wt_unit_lookup(text + unit_start, &result.unit, &result.scale) ||
+        !drop_link(result.stem, result.unit)) {
+        result = (header){.unit = WT_PLAIN, .scale = 1};
+        make_stem(text, length, result.stem);
     }
     return result;
 }
@@ -73,13 +102,8 @@ static bool is_synonym(const header *theirs, const header *ours) {
     return false;
 }
 
-/* 0 for no match. Our own spelling beats another unit, which beats a synonym, which beats a
- * header that leaves its unit out. */
-static int match_quality(const char *name, const header *theirs, const char *wanted,
-                         const header *ours) {
-    if (strcmp(name, wanted) == 0) {
-        return 5;
-    }
+/* 0 for no match. Our own word beats a synonym, which beats a header that leaves its unit out. */
+static int match_quality(const header *theirs, const header *ours) {
     bool same_stem = strcmp(theirs->stem, ours->stem) == 0;
     if (!same_stem && !is_synonym(theirs, ours)) {
         return 0;
@@ -112,12 +136,18 @@ bool wt_column_find(const wattle_table *table, const char *name, wt_column *colu
     if (!wt_table_check_header(table, error)) {
         return false;
     }
+    column->index = wt_keys_find(&table->names, name, strlen(name));
+    if (column->index != WT_NO_KEY) { /* nothing beats it, so a wide table need not be searched */
+        column->scale = ours.scale;
+        return true;
+    }
+    column->index = WT_NO_COLUMN;
     int best = 0;
     const char *rival = NULL;
     for (size_t i = 0; i < wattle_table_columns(table); i++) {
         const char *candidate = wattle_table_column_name(table, i);
         header theirs = parse_header(candidate);
-        int quality = match_quality(candidate, &theirs, name, &ours);
+        int quality = match_quality(&theirs, &ours);
         if (quality > 0 && theirs.unit != ours.unit && !starts_with_number(table, i)) {
             continue;
         }

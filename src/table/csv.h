@@ -11,11 +11,12 @@ bool wt_csv_parse(wattle_table *table, const wt_text *text, wattle_decimal decim
 
 typedef struct {
     char separator;
-    size_t header_line; /* 0 if every row is blank */
+    size_t header_line; /* SIZE_MAX if every row is blank */
+    size_t columns;     /* that the header names */
     bool has_row_names; /* each row starts with a cell that the header lacks */
 } wt_csv_layout;
 
-wt_csv_layout wt_csv_find_layout(const char *text);
+wt_csv_layout wt_csv_find_layout(const char *text, wattle_decimal decimal);
 
 typedef enum { WT_ROW_OF_NAMES, WT_ROW_WITH_NUMBERS, WT_ROW_OF_DATA } wt_first_row;
 

@@ -1,21 +1,35 @@
 /* Decides, a column at a time, whether "1,5" and "1.234" use a decimal comma or a decimal point. */
 #include "table/csv.h"
 
+#include "base/array.h"
 #include "base/units.h"
 
 #include <string.h>
 
 enum { POINT = 1, COMMA = 2, EITHER = POINT | COMMA, LONGEST = 64 };
 
-/* Bytes in the thousands mark at `text`: the other of '.' and ',', an apostrophe or a space. */
-static size_t group_mark(const char *text, char decimal_mark) {
-    static const char *const marks[] = {" ", "'", "\u00A0", "\u202F", "\u2019"};
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
-        if (strncmp(text, marks[i], strlen(marks[i])) == 0) {
-            return strlen(marks[i]);
+/* Spells typeset spaces, apostrophes and minus signs in ASCII, and trims the ends. False if the
+ * text is too long to be a number. */
+static bool untypeset(const char *text, char ascii[LONGEST]) {
+    static const char *const forms[][2] = {
+        {"\u00A0", " "}, {"\u2009", " "}, {"\u202F", " "}, {"\u2019", "'"}, {"\u2212", "-"}};
+    size_t length = 0;
+    while (*text && length + 1 < LONGEST) {
+        char c = *text++;
+        for (size_t i = 0; (unsigned char)c >= 0x80 && i < WT_COUNT(forms); i++) {
+            if (strncmp(text - 1, forms[i][0], strlen(forms[i][0])) == 0) {
+                text += strlen(forms[i][0]) - 1;
+                c = forms[i][1][0];
+            }
         }
+        ascii[length] = c;
+        length += length > 0 || c != ' ';
     }
-    return *text == (decimal_mark == '.' ? ',' : '.');
+    while (length > 0 && ascii[length - 1] == ' ') {
+        length--;
+    }
+    ascii[length] = '\0';
+    return !*text;
 }
 
 static size_t digits(const char *text) {
@@ -26,23 +40,38 @@ static size_t digits(const char *text) {
     return count;
 }
 
+/* Bytes in the thousands marks and groups at `text`. India writes 12,34,567. */
+static size_t groups_length(const char *text, char decimal_mark) {
+    size_t length = 0;
+    while (decimal_mark == '.' && text[length] == ',' && digits(text + length + 1) == 2) {
+        length += 3;
+    }
+    size_t pairs = length;
+    while (text[length] && text[length] != decimal_mark && strchr(".,' ", text[length]) &&
+           digits(text + length + 1) == 3) {
+        length += 4;
+    }
+    /* Nobody groups the digits before an exponent, so 1,234E+03 has a decimal comma. */
+    return length == pairs || (text[length] | 0x20) == 'e' ? 0 : length;
+}
+
 /* Rewrites a number, perhaps with a unit after it, in the plain form. False if it is not a number
  * with this decimal mark. */
-static bool rewrite(const char *text, char decimal_mark, char plain[LONGEST]) {
-    if (strlen(text) >= LONGEST) {
+static bool rewrite(const char *cell, char decimal_mark, char plain[LONGEST]) {
+    char ascii[LONGEST] = "";
+    if (!untypeset(cell, ascii)) {
         return false;
     }
+    const char *text = ascii;
     size_t sign = *text == '-' || *text == '+';
     size_t leading = digits(text + sign);
     bool may_group = leading >= 1 && leading <= 3 && text[sign] != '0';
     size_t length = sign + leading;
     memcpy(plain, text, length);
     text += length;
-    for (size_t mark = group_mark(text, decimal_mark);
-         may_group && mark && digits(text + mark) == 3; mark = group_mark(text, decimal_mark)) {
-        memcpy(plain + length, text + mark, 3);
-        length += 3;
-        text += mark + 3;
+    for (size_t left = may_group ? groups_length(text, decimal_mark) : 0; left > 0; left--) {
+        plain[length] = *text;
+        length += digits(text++) > 0;
     }
     if (*text == '.' && decimal_mark != '.') {
         return false;
@@ -72,7 +101,7 @@ static int readings(const char *text) {
         bool may_group = mark - text <= 3 && *text != '0' && digits(mark + 1) == 3;
         return may_group ? EITHER : (*mark == '.' ? POINT : COMMA);
     }
-    if (!text[digits(text)] || !strchr("+-.,0123456789", *text)) {
+    if (!text[digits(text)] || !strchr("+-.,0123456789 \xC2\xE2", *text)) {
         return text[digits(text)] ? 0 : EITHER;
     }
     char plain[LONGEST];
@@ -127,6 +156,23 @@ static void mark_points_doubtful(wattle_table *table, size_t column) {
     }
 }
 
+/* Semicolons come from places where 1.234 may be 1234. Beside a 987 it probably is; otherwise the
+ * point is more likely decimal, and the user is told of the guess. */
+static void question_points(wattle_table *table, size_t column) {
+    size_t line = 0;
+    bool has_whole = false;
+    for (size_t row = 0; row < table->row_count && row < table->line_capacity; row++) {
+        const char *text = wattle_table_text(table, row, column);
+        line = !line && strchr(text, '.') && readings(text) ? table->lines[row] : line;
+        has_whole |= digits(text) > 0 && digits(text) <= 3 && !text[digits(text)];
+    }
+    if (line && has_whole) {
+        mark_points_doubtful(table, column);
+    } else if (!table->guess_line) {
+        table->guess_line = line;
+    }
+}
+
 void wt_csv_settle_decimals(wattle_table *table, char separator, wattle_decimal decimal) {
     size_t columns = wattle_table_columns(table);
     unsigned char possible[WT_MAX_COLUMNS];
@@ -146,6 +192,8 @@ void wt_csv_settle_decimals(wattle_table *table, char separator, wattle_decimal 
     for (size_t i = 0; i < columns; i++) {
         if (shaky && possible[i] == EITHER) {
             mark_points_doubtful(table, i);
+        } else if (file == EITHER && separator == ';' && possible[i] == EITHER) {
+            question_points(table, i);
         }
         if (possible[i] & file) {
             rewrite_column(table, i, possible[i] & file);

@@ -121,46 +121,84 @@ static bool occurs_bare(const char *text, char separator) {
     return *text != '\0';
 }
 
+static sample sample_by(const char *text, char separator) {
+    sample s = {.separator = separator};
+    wt_csv_rows("", text, separator, note_shape, &s, NULL);
+    return s;
+}
+
+/* As R's write.table has it. Spaces separate cells if the names around them are quoted, or if they
+ * cut every row alike, and into more than a number and its unit. */
+static bool is_spaced(const char *text, const sample *s) {
+    if (text[0] == '"') {
+        return memmem(text, strcspn(text, "\r\n"), "\" \"", 3) != NULL;
+    }
+    bool alike = s->count > 1 && s->rows[0].count > 1 && s->rows[0].numbers == 0;
+    bool has_numbers = false;
+    for (size_t i = 1; alike && i < s->count; i++) {
+        const row_shape *row = &s->rows[i];
+        alike = row->count == s->rows[1].count && row->count - s->rows[0].count <= 1;
+        has_numbers |= row->numbers > !isnan(row->first);
+    }
+    return alike && has_numbers;
+}
+
+/* Excel's line "sep=;". 0 if there is none. */
+static char stated_separator(const char *text) {
+    text += *text == '"';
+    bool stated = strncmp(text, "sep=", 4) == 0 && text[4] && !strchr("\"\r\n", text[4]);
+    return (char)(stated && strchr("\"\r\n", text[5]) ? text[4] : 0);
+}
+
 static sample take_sample(const char *text) {
     sample best = {.separator = ','};
     size_t best_score = 0;
     for (const char *separator = SEPARATORS; *separator; separator++) {
-        sample s = {.separator = *separator};
-        if (*separator == ',' || occurs_bare(text, *separator)) {
-            wt_csv_rows("", text, *separator, note_shape, &s, NULL);
-        }
+        bool occurs = *separator == ',' || occurs_bare(text, *separator);
+        sample s = sample_by(occurs ? text : "", *separator);
         if (*separator == ',' || score(&s) > best_score) {
             best = s;
             best_score = score(&s);
         }
     }
-    /* R's write.table: spaces, which separate nothing unless the names around them are quoted. */
-    size_t first_line = strcspn(text, "\r\n");
-    if (text[0] == '"' && memmem(text, first_line, "\" \"", 3) &&
-        (best.count == 0 || best.rows[0].count == 1)) {
-        best = (sample){.separator = ' '};
-        wt_csv_rows("", text, ' ', note_shape, &best, NULL);
+    if (best.count == 0 || best.rows[0].count == 1) {
+        sample spaced = sample_by(text, ' ');
+        best = is_spaced(text, &spaced) ? spaced : best;
     }
     return best;
 }
 
-/* R's write.table starts each row with its number, and gives that no name. With commas, the extra
- * cell might be half of a decimal comma instead, unless the number is quoted. */
+/* R's write.table starts each row with its name, and gives that no header. With commas, the extra
+ * cell might be half of a decimal comma instead, unless it is a number in quotes. */
+static bool is_row_name(const sample *s, const row_shape *row) {
+    if (isnan(row->first)) {
+        return row->starts_quoted && row->extent == row->count && strchr(" \t", s->separator);
+    }
+    return row->first == floor(row->first) && row->first != row[-1].first &&
+           (row->starts_quoted ||
+            (s->separator != ',' && row->first > 0 && !(row->first < row[-1].first)));
+}
+
 static bool has_row_names(const sample *s, size_t header) {
     bool found = header + 1 < s->count;
     for (size_t i = header + 1; found && i < s->count; i++) {
-        const row_shape *row = &s->rows[i];
-        found = row->count == s->rows[header].count + 1 && row->first == floor(row->first) &&
-                row->first != row[-1].first &&
-                (row->starts_quoted ||
-                 (s->separator != ',' && row->first > 0 && !(row->first < row[-1].first)));
+        found = s->rows[i].count == s->rows[header].count + 1 && is_row_name(s, &s->rows[i]);
     }
     return found;
 }
 
-wt_csv_layout wt_csv_find_layout(const char *text) {
-    sample s = take_sample(text);
+wt_csv_layout wt_csv_find_layout(const char *text, wattle_decimal decimal) {
+    char stated = stated_separator(text);
+    sample s = stated ? sample_by(text, stated) : take_sample(text);
+    if (stated && s.count > 0) {
+        memmove(s.rows, s.rows + 1, --s.count * sizeof *s.rows);
+    }
     size_t header = header_row(&s);
-    return (wt_csv_layout){s.separator, s.count ? s.rows[header].line : 0,
+    const row_shape *row = &s.rows[header];
+    /* A spreadsheet saves one column with no separator, and so with its decimal commas bare. */
+    if (decimal == WATTLE_DECIMAL_COMMA && s.separator == ',' && row->count == 1) {
+        return (wt_csv_layout){';', row->line, 1, false};
+    }
+    return (wt_csv_layout){s.separator, s.count ? row->line : SIZE_MAX, row->extent,
                            has_row_names(&s, header)};
 }

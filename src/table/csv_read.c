@@ -22,7 +22,11 @@ static bool add_column(reader *r, const char *name) {
     if (wt_table_column(r->table, *name ? name : unnamed) < index) {
         wt_error_set(r->error, WATTLE_BAD_INPUT, "two columns are called \"%.200s\"",
                      *name ? name : unnamed);
-        return wt_remedy(r->error, "rename or remove one");
+        bool stacked = strcmp(wattle_table_column_name(r->table, 0), "column_1") == 0;
+        return wt_remedy(r->error, "rename or remove one%s",
+                         stacked ? "\nif the header has several rows, make it one: in pandas, "
+                                   "with stack().reset_index()"
+                                 : "");
     }
     return !r->table->failed || wt_no_memory(r->error);
 }
@@ -34,7 +38,10 @@ static bool read_cells(reader *r, const wt_csv_row *row) {
                      "this row has %zu cells, but the %s on line %zu has %zu", row->extent,
                      table->lacks_header ? "first" : "header", r->layout.header_line,
                      r->header_count);
-        return wt_remedy(r->error, "put quotes around any cell that holds the separator");
+        return wt_remedy(r->error, r->header_count == 1 && r->layout.separator == ','
+                                       ? "if its commas mark decimals, pass --decimal comma"
+                                       : "put quotes around any cell that holds the separator, "
+                                         "and give every column a name");
     }
     size_t index = table->row_count;
     size_t columns = wattle_table_columns(table);
@@ -91,7 +98,7 @@ static bool read_row(const wt_csv_row *row, void *context) {
 
 bool wt_csv_parse(wattle_table *table, const wt_text *text, wattle_decimal decimal,
                   wattle_error *error) {
-    reader r = {.table = table, .layout = wt_csv_find_layout(text->data), .error = error};
+    reader r = {.table = table, .layout = wt_csv_find_layout(text->data, decimal), .error = error};
     bool ok =
         wt_csv_rows(wt_table_name(table), text->data, r.layout.separator, read_row, &r, error);
     wt_text_free(&r.header);

@@ -1,5 +1,6 @@
 #include "table/csv_rows.h"
 
+#include "table/encoding.h"
 #include "table/input.h"
 
 #include <csv.h>
@@ -46,6 +47,7 @@ static size_t line_length(const char *text) {
 static bool feed(struct csv_parser *parser, splitter *s, const char *text) {
     const char *row_start = text;
     for (size_t line = 1; *text && !s->stopped; line++) {
+        text += s->row_ended ? wt_utf8_mark_length(text) : 0; /* where files were joined */
         size_t length = line_length(text);
         if (s->row_ended) {
             s->row.line = line;

@@ -115,20 +115,31 @@ bool wt_csv_take_units_row(wattle_table *table, wattle_error *error) {
     return true;
 }
 
-/* Only a plain count of the rows goes: any other index says something about them. */
-void wt_csv_drop_index(wattle_table *table) {
-    static const char *const names[] = {"column_1", "Unnamed: 0", "X", "...1"};
-    bool counts = false;
+static bool has_index_name(const wattle_table *table) {
+    static const char *const names[] = {"column_1", "Unnamed: 0", "Unnamed: 0.1", "Unnamed: 0.2",
+                                        "X",        "X.1",        "...1",         "...2"};
+    bool found = false;
     for (size_t i = 0; i < WT_COUNT(names); i++) {
-        counts |= strcmp(wattle_table_column_name(table, 0), names[i]) == 0;
+        found |= strcmp(wattle_table_column_name(table, 0), names[i]) == 0;
     }
+    return found;
+}
+
+static bool counts_rows(const wattle_table *table) {
+    bool counts = table->row_count > 0;
     double first = strcmp(wattle_table_text(table, 0, 0), "1") == 0;
     for (size_t row = 0; counts && row < table->row_count; row++) {
         double value = 0;
         counts = wt_number_parse(wattle_table_text(table, row, 0), &value) &&
                  value == first + (double)row;
     }
-    if (counts && table->row_count > 0 && wattle_table_columns(table) > 1) {
+    return counts;
+}
+
+/* Only a plain count of the rows goes: any other index says something about them. A table gains
+ * one each time that it is read and saved again. */
+void wt_csv_drop_index(wattle_table *table) {
+    while (wattle_table_columns(table) > 1 && has_index_name(table) && counts_rows(table)) {
         wt_table_remove_first_column(table);
     }
 }

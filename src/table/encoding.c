@@ -7,7 +7,7 @@
 const char *wt_utf16_kind(const wt_text *text) {
     const char *bytes = wt_text_string(text);
     if (strncmp(bytes, "\xFF\xFE", 2) == 0 || strncmp(bytes, "\xFE\xFF", 2) == 0) {
-        return "UTF-16";
+        return text->length >= 4 && !bytes[2] && !bytes[3] ? "UTF-32" : "UTF-16";
     }
     /* With no mark, a header's first letters give it away. */
     bool little = text->length >= 8;

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-/* iconv's name for the UTF-16 that the text starts as; NULL if it is not UTF-16. */
+/* iconv's name for the UTF-16 or UTF-32 that the text starts as; NULL if it is neither. */
 const char *wt_utf16_kind(const wt_text *text);
 /* Bytes in the byte order mark that UTF-8 text starts with, if it has one. */
 size_t wt_utf8_mark_length(const char *text);

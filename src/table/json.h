@@ -16,8 +16,8 @@ json_t *wt_json_number(double value);
 /* With json_dumpf's `flags` and our precision. Write errors are left on the stream. */
 void wt_json_write(const json_t *value, size_t flags, FILE *stream);
 
-/* Fills an empty table from an array of objects, or from a document that holds one. */
-bool wt_json_to_table(wattle_table *table, const wt_text *text, wattle_error *error);
+/* Fills an empty table from JSON of any shape in docs/formats.md. It may change `text`. */
+bool wt_json_to_table(wattle_table *table, wt_text *text, wattle_error *error);
 /* Writes the rows as an array, one to a line. `extras` is NULL or an array of objects, whose keys
  * join those of the row with the same index. False when out of memory. */
 bool wt_json_write_table(const wattle_table *table, const json_t *extras, FILE *stream);

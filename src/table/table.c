@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* Beyond any sensor's resolution, and short of where rounding errors show. */
 enum { NUMBER_DIGITS = 12 };
@@ -141,6 +140,7 @@ wattle_table *wt_table_copy(const wattle_table *table) {
     }
     copy->source = table->source ? strdup(table->source) : NULL;
     copy->failed = table->failed || (table->source && !copy->source);
+    copy->lacks_header = table->lacks_header;
     for (size_t column = 0; column < table->names.count; column++) {
         wt_table_column(copy, wattle_table_column_name(table, column));
         for (size_t row = 0; row < table->row_count; row++) {
@@ -180,9 +180,12 @@ bool wt_table_check_size(size_t rows, size_t columns, wattle_error *error) {
 }
 
 bool wt_is_missing(const char *text) {
-    static const char *const words[] = {"", "na", "n/a", "#n/a", "[n/a]", "<na>", "nan", "null"};
+    static const char *const words[] = {
+        "",     "na",   "n/a", "[n/a]", "<na>", "nan",
+        "null", "#n/a", "#nv", "#n/d",  "#n/b"}; /* Excel's, in English, German, Spanish and Dutch
+                                                  */
     for (size_t i = 0; strchr("nN#[<", *text) && i < WT_COUNT(words); i++) {
-        if (strcasecmp(text, words[i]) == 0) {
+        if (wt_is_word(text, words[i])) {
             return true;
         }
     }

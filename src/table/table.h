@@ -9,8 +9,7 @@
 #define WT_NO_COLUMN SIZE_MAX
 enum { WT_MAX_COLUMNS = 4096, WT_MAX_CELLS = 1 << 27 };
 
-/* What JSON makes of a cell. CSV does not say, so its cells are numbers if their whole column is.
- */
+/* What JSON makes of a cell. One from CSV is a number if its whole column is. */
 typedef enum {
     WT_CELL_UNTYPED = 1,
     WT_CELL_TEXT,
@@ -34,6 +33,7 @@ struct wattle_table {
     size_t line_capacity;
     bool lacks_header;   /* its first row was data, so its columns are named by position */
     size_t summary_line; /* of the first of the closing rows of totals that were dropped, or 0 */
+    size_t guess_line;   /* of a "1.234" among semicolons that was taken for no 1234, or 0 */
     bool failed;         /* it ran out of memory, and has ignored every change since */
 };
 

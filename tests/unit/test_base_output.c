@@ -15,6 +15,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static bool has_proc = true;
+
+/* In place of libc's. Without /proc a file with no name is of no use, as if this were NFS. */
+int access(const char *name, int type) {
+    bool hidden = !has_proc && strncmp(name, "/proc/", 6) == 0;
+    return faccessat(AT_FDCWD, hidden ? "" : name, type, 0);
+}
+
 static bool write_text(const void *text, FILE *stream, wattle_error *error) {
     (void)error;
     fputs(text, stream);
@@ -49,6 +57,11 @@ static size_t files_here(void) {
     }
     assert_true(folder && closedir(folder) == 0);
     return entries - 2;
+}
+
+static bool count_files(const void *count, FILE *stream, wattle_error *error) {
+    **(size_t *const *)count = files_here();
+    return write_text("", stream, error);
 }
 
 static void enter_new_folder(void) {
@@ -194,6 +207,34 @@ static void checking_foretells_what_saving_does(void **state) {
     assert_int_equal(files_here(), 2);
 }
 
+static void a_draft_with_a_name_is_renamed_or_removed(void **state) {
+    (void)state;
+    enter_new_folder();
+    size_t seen = 0;
+    has_proc = false;
+    bool saved = wt_output_save("out", count_files, &(size_t *){&seen}, NULL) &&
+                 wt_output_save("out", write_text, "old", NULL);
+    bool failed = !wt_output_save("out", write_then_fail, "half", NULL);
+    has_proc = true;
+    assert_true(saved && failed);
+    assert_int_equal(seen, 1);
+    assert_string_equal(contents("out"), "old");
+    assert_int_equal(files_here(), 1);
+}
+
+static void a_file_that_root_replaces_stays_its_owners(void **state) {
+    (void)state;
+    enter_new_folder();
+    assert_true(wt_output_save("out", write_text, "old", NULL));
+    if (chown("out", 1234, 5678) != 0) {
+        skip(); /* only root can give a file away */
+    }
+    assert_true(wt_output_save("out", write_text, "new", NULL));
+    struct stat info;
+    assert_int_equal(stat("out", &info), 0);
+    assert_true(info.st_uid == 1234 && info.st_gid == 5678);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_file_obeys_the_umask_and_an_old_keeps_its_mode),
@@ -205,6 +246,8 @@ int main(void) {
         cmocka_unit_test(the_longest_name_can_be_written),
         cmocka_unit_test(a_file_held_open_is_added_to_not_replaced),
         cmocka_unit_test(checking_foretells_what_saving_does),
+        cmocka_unit_test(a_draft_with_a_name_is_renamed_or_removed),
+        cmocka_unit_test(a_file_that_root_replaces_stays_its_owners),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* CSV as people save it: separators, quotes, titles and decimal marks. */
 #include "tables.h"
 
+#include "table/column.h"
+
 static void separators_and_line_ends_are_found(void **state) {
     (void)state;
     const char *files[] = {"a,b,c\n1,,x\n",        "a;b;c\r\n1;;x\r\n", "a\tb\tc\n1\t\tx",
@@ -151,6 +153,64 @@ static void too_many_columns_or_cells_are_refused(void **state) {
     wt_text_free(&file);
 }
 
+static void digits_before_an_exponent_are_never_grouped(void **state) {
+    (void)state;
+    assert_reads_as("n;x\na;1,234E+03\n", "n|x/a|1.234E+03/");
+    assert_near(first_number("x;y\n1.234E+03;0,5\n", "x"), 1234, 0);
+}
+
+static void typeset_numbers_are_numbers(void **state) {
+    (void)state;
+    assert_reads_as("a;b;c\n\u22121,5;1,2E\u221203;\" 2,5 \"\n", "a|b|c/-1.5|1.2E-03|2.5/");
+    assert_reads_as("a;b\n1\u2009234,5;12,5\u00A0%\n", "a|b/1234.5|12.5 %/");
+    assert_reads_as("a,b\n\"1,23,456.5\",x\n", "a|b/123456.5|x/");
+    assert_reads_as("a,b\n\"1,23,45\",0.5\n", "a|b/1,23,45|0.5/");
+}
+
+static void a_point_among_semicolons_may_mark_thousands(void **state) {
+    (void)state;
+    assert_contains(number_error("n;x\na;987\nb;1.234\n", "x").message, "in:3: x is \"1.234\"");
+    wattle_table *table = read_text("n;x\na;1.234\nb;2.500\n");
+    assert_int_equal(table->guess_line, 2);
+    assert_cells(table, "n|x/a|1.234/b|2.500/");
+    table = read_text("n;x;y\na;1.234;0.5\nb;987;1\n");
+    assert_int_equal(table->guess_line, 0);
+    assert_cells(table, "n|x|y/a|1.234|0.5/b|987|1/");
+}
+
+static void one_column_may_have_bare_decimal_commas(void **state) {
+    (void)state;
+    const char *path = scratch_file("in", "x\n1,5\n2\n3,5\n");
+    wattle_error error;
+    assert_null(wattle_table_read(path, WATTLE_DECIMAL_DETECT, &error));
+    assert_contains(error.remedy, "--decimal comma");
+    assert_cells(read_path(path, WATTLE_DECIMAL_COMMA), "x/1.5/2/3.5/");
+    assert_reads_as("\"sep=;\"\nx\n1,5\n", "x/1.5/");
+    assert_reads_as("sep=:\na:b\n1:2\n", "a|b/1|2/");
+}
+
+static void spaces_separate_cells_only_if_they_cut_every_row_alike(void **state) {
+    (void)state;
+    assert_reads_as("n x y\na 1.5 2\nb  3\n", "n|x|y/a|1.5|2/b||3/");
+    assert_reads_as("n x\n1 a 1.5\n2 b NA\n", "n|x/a|1.5/b|NA/");
+    assert_reads_as("\"n\" \"x\"\n\"p\" \"a\" 1\n\"q\" \"b\" 2\n", "column_1|n|x/p|a|1/q|b|2/");
+    assert_reads_as("Power draw\n250 W\n240 W\n", "Power draw/250 W/240 W/");
+    assert_reads_as("Model name\nllama 3 8b\ngpt 2\n", "Model name/llama 3 8b/gpt 2/");
+}
+
+static void headers_give_their_unit_in_many_ways(void **state) {
+    (void)state;
+    const char *files[] = {"n;Energy, kJ\na;2\n",       "n;Energy in kJ\na;2\n",
+                           "n;energy / kJ\na;2\n",      "n;Energy\u00A0(kJ)\na;2\n",
+                           "n;\"Energy\n(kJ)\"\na;2\n", "n;Energy (Joule)\na;2000\n"};
+    for (size_t i = 0; i < WT_COUNT(files); i++) {
+        assert_near(first_number(files[i], "energy_j"), 2000, 0);
+    }
+    assert_near(first_number("n,Energy (mWh)\na,10\n", "energy_j"), 36, 0);
+    assert_near(first_number("n,Energy (MWh)\na,1\n", "energy_j"), 3.6e9, 0);
+    assert_true(wt_header_scale("tokens / s", NULL) == 0 && wt_header_scale("energy/s", NULL) == 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(separators_and_line_ends_are_found),
@@ -168,6 +228,12 @@ int main(void) {
         cmocka_unit_test(a_quoted_comma_does_not_turn_a_point_into_thousands),
         cmocka_unit_test(formulas_are_guarded_and_come_back_bare),
         cmocka_unit_test(too_many_columns_or_cells_are_refused),
+        cmocka_unit_test(digits_before_an_exponent_are_never_grouped),
+        cmocka_unit_test(typeset_numbers_are_numbers),
+        cmocka_unit_test(a_point_among_semicolons_may_mark_thousands),
+        cmocka_unit_test(one_column_may_have_bare_decimal_commas),
+        cmocka_unit_test(spaces_separate_cells_only_if_they_cut_every_row_alike),
+        cmocka_unit_test(headers_give_their_unit_in_many_ways),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,6 +35,7 @@ static void byte_order_marks_are_understood(void **state) {
                  "x|µ/y|€/");
     assert_cells(read_path(LITERAL_FILE("\xFE\xFF\0x\0\n\0y"), WATTLE_DECIMAL_DETECT), "x/y/");
     assert_cells(read_path(LITERAL_FILE("x\0y\0\n\0z\0"), WATTLE_DECIMAL_DETECT), "xy/z/");
+    assert_cells(read_path(LITERAL_FILE("\xFF\xFE\0\0x\0\0\0"), WATTLE_DECIMAL_DETECT), "x/");
     assert_path_refused(LITERAL_FILE("\xFF\xFEx\0y"), "in: is damaged UTF-16");
 }
 
@@ -76,6 +77,10 @@ static void what_is_no_table_is_named(void **state) {
     assert_path_refused(LITERAL_FILE("\3757zXZ\0"), "compressed with xz");
     assert_path_refused(LITERAL_FILE("BZh91AY&SY"), "compressed with bzip2");
     assert_path_refused(LITERAL_FILE("PAR1\25\0"), "Parquet");
+    assert_path_refused(LITERAL_FILE("\x80\5\x95"), "a Python pickle");
+    assert_path_refused(LITERAL_FILE("X\n\0\0\0\3"), "saved by R");
+    assert_path_refused(bytes_file((char[512]){'a', [257] = 'u', 's', 't', 'a', 'r'}, 512), "tar");
+    assert_reads_as("X\n1\n", "X/1/");
     assert_reads_as("PAR1,PAR2\n1,2\n", "PAR1|PAR2/1|2/");
 }
 

@@ -33,7 +33,8 @@ static void errors_name_the_line_or_the_row(void **state) {
     assert_refused("[\n{\"a\": 1},\n{\"a\": }\n]", "in:3: not valid JSON at column 7");
     assert_refused("[{\"a\": 1, \"a\": 2}]", "duplicate");
     assert_refused("[{\"a\": 1}", "in:1: not valid JSON");
-    assert_refused("[{\"a\": 1e999}]", "in:1: not valid JSON");
+    assert_contains(number_error("[{\"a\": 1e999}]", "a").message, "in: row 1: a is ");
+    assert_refused("[{\"a\": \"\\u0000\"}]", "in:1: not valid JSON");
     assert_refused("[{\"a\": 1}, 2]", "in: row 2: is not an object");
     assert_contains(number_error("[{\"a\": 1}, {\"a\": [2]}]", "a").message, "in: row 2: a is ");
 }
@@ -75,6 +76,61 @@ static void invalid_utf8_is_replaced(void **state) {
     assert_becomes_json("caf\xE9\n\xB5m²\n", "{\"caf\uFFFD\": \"\uFFFDm²\"}");
 }
 
+static void every_shape_of_pandas_gives_the_same_table(void **state) {
+    (void)state;
+    const char *files[] = {
+        "{\"n\":{\"0\":\"a\",\"1\":\"b\"},\"x\":{\"0\":1.5,\"1\":null}}",
+        "{\"0\":{\"n\":\"a\",\"x\":1.5},\"1\":{\"n\":\"b\",\"x\":null}}",
+        "{\"columns\":[\"n\",\"x\"],\"index\":[0,1],\"data\":[[\"a\",1.5],[\"b\",null]]}",
+        "{\"columns\":[\"n\",\"x\"],\"data\":[[\"a\",1.5],[\"b\",null]]}",
+        "{\"n\":\"a\",\"x\":1.5}\n{\"n\":\"b\",\"x\":null}\n",
+        "{\"n\": [\"a\", \"b\"], \"x\": [1.5, NaN]}",
+    };
+    for (size_t i = 0; i < WT_COUNT(files); i++) {
+        assert_reads_as(files[i], "n|x/a|1.5/b|/");
+    }
+    assert_reads_as("{\"a\":1}\n", "a/1/");
+    assert_reads_as("{\"a\":[{\"b\":1}]}\n{\"a\":2}", "a/[{\"b\":1}]/2/");
+}
+
+static void an_index_with_names_is_a_column(void **state) {
+    (void)state;
+    assert_reads_as("{\"time_s\":{\"p\":1,\"q\":2},\"n\":{\"q\":4,\"p\":3}}",
+                    "column_1|time_s|n/p|1|3/q|2|4/");
+    assert_reads_as("{\"p\":{\"time_s\":1},\"q\":{\"time_s\":2}}", "column_1|time_s/p|1/q|2/");
+    assert_reads_as("{\"columns\":[\"x\"],\"index\":[\"p\"],\"data\":[[1]]}", "column_1|x/p|1/");
+    assert_refused("{\"cpu\":{\"p\":1},\"gpu\":{\"p\":2}}", "whether its keys are rows or columns");
+}
+
+static void cells_out_of_line_are_refused(void **state) {
+    (void)state;
+    assert_refused("{\"a\":[1,2],\"b\":[1]}", "in: b has 1 cell, not 2");
+    assert_refused("{\"columns\":[\"a\"],\"data\":[[1],[2,3]]}",
+                   "in: row 2: this row has 2 cells, not 1");
+    assert_refused("{\"columns\":[\"a\",\"a\"],\"data\":[]}", "two columns are called");
+    assert_refused("{\"columns\":[[\"a\",\"b\"]],\"data\":[]}", "must be one name");
+    assert_refused("[[1,2]]", "in: row 1: is not an object");
+}
+
+static void joined_documents_are_one_table(void **state) {
+    (void)state;
+    assert_reads_as("{\"format\":1,\"runs\":[{\"a\":1}]}\n{\"format\":1,\"runs\":[{\"a\":2}]}",
+                    "a/1/2/");
+}
+
+static void what_python_writes_for_no_number_is_no_number(void **state) {
+    (void)state;
+    assert_reads_as("[{\"a\":NaN,\"b\":\"\\\" NaN\",\"c\":-Infinity}]", "a|b|c/|\" NaN|-inf/");
+    assert_contains(number_error("[{\"a\":Infinity}]", "a").message, "a is \"inf\"");
+}
+
+static void nesting_has_a_limit(void **state) {
+    (void)state;
+    char file[2100] = "[{\"a\":";
+    memset(file + strlen(file), '[', 2047);
+    assert_refused(file, "nested deeper than the limit of 2048");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_may_differ_in_their_keys),
@@ -84,6 +140,12 @@ int main(void) {
         cmocka_unit_test(values_pass_through_untouched),
         cmocka_unit_test(a_csv_column_is_numeric_only_if_all_of_it_is),
         cmocka_unit_test(invalid_utf8_is_replaced),
+        cmocka_unit_test(every_shape_of_pandas_gives_the_same_table),
+        cmocka_unit_test(an_index_with_names_is_a_column),
+        cmocka_unit_test(cells_out_of_line_are_refused),
+        cmocka_unit_test(joined_documents_are_one_table),
+        cmocka_unit_test(what_python_writes_for_no_number_is_no_number),
+        cmocka_unit_test(nesting_has_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

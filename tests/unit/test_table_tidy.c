@@ -10,6 +10,7 @@ static void an_index_that_counts_the_rows_is_dropped(void **state) {
                            "\"n\" \"x\"\n\"1\" \"a\" 1.5\n\"2\" \"b\" 2\n",      /* write.table */
                            "\"n\" \"x\"\n\"1\" \"a\" 1,5\n\"2\" \"b\" 2\n",      /* with dec="," */
                            "\"n\",\"x\"\n\"1\",\"a\",1.5\n\"2\",\"b\",2\n",      /* with sep="," */
+                           ",Unnamed: 0,n,x\n0,0,a,1.5\n1,1,b,2\n",              /* pandas, twice */
                            "n\tx\n1\ta\t1.5\n2\tb\t2\n"}; /* with quote=FALSE */
     for (size_t i = 0; i < WT_COUNT(files); i++) {
         assert_reads_as(files[i], "n|x/a|1.5/b|2/");
@@ -45,6 +46,7 @@ static void rows_of_totals_are_dropped_if_they_add_up(void **state) {
 static void joined_files_comments_and_fences_leave_no_rows(void **state) {
     (void)state;
     assert_reads_as("n,x\na,1\nn,x\nb,2\n", "n|x/a|1/b|2/");
+    assert_reads_as("\uFEFFn,x\na,1\n\uFEFFn,x\nb,2\n", "n|x/a|1/b|2/");
     assert_reads_as("```csv\nn,x\na,1\n# rerun\n#2,2\n```\n", "n|x/a|1/#2|2/");
 }
 
