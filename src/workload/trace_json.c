@@ -1,9 +1,9 @@
 #include "workload/trace_json.h"
 
-#include "base/array.h"
 #include "base/number.h"
 #include "table/input.h"
 #include "workload/trace_call.h"
+#include "workload/trace_mend.h"
 
 #include <string.h>
 #include <yajl/yajl_parse.h>
@@ -24,7 +24,7 @@ typedef struct {
     int field;       /* that the values now arriving belong to */
     int field_depth; /* of its key */
     wt_text fields[WT_EVENT_FIELDS];
-    bool in_string, after_backslash; /* where the last piece ended */
+    wt_mender mender;
     size_t line, since_event; /* before this piece; bytes since a piece in which an event ended */
 } reader;
 
@@ -186,36 +186,8 @@ static size_t count_lines(const char *text, size_t length) {
     return lines;
 }
 
-/* Python and printf write infinities and NaN as bare words, which JSON lacks. If one starts at
- * `at`, it becomes an empty string, which is read as a null is. */
-static void mend_word(char *at) {
-    static const char *const words[] = {"NaN", "nan", "Infinity", "inf"};
-    size_t sign = *at == '-';
-    for (size_t i = 0; i < WT_COUNT(words); i++) {
-        if (at[sign] == words[i][0] && strncmp(at + sign, words[i], strlen(words[i])) == 0) {
-            memset(at, ' ', sign + strlen(words[i]));
-            at[0] = at[1] = '"';
-            return;
-        }
-    }
-}
-
-static void mend_piece(reader *r, wt_text *piece) {
-    bool in_string = r->in_string;
-    size_t i = r->after_backslash;
-    for (char *text = piece->data; i < piece->length; i++) {
-        if (!in_string && (text[i] == '-' || text[i] >= 'I')) {
-            mend_word(text + i);
-        }
-        in_string ^= text[i] == '"';
-        i += text[i] == '\\';
-    }
-    r->in_string = in_string;
-    r->after_backslash = i > piece->length;
-}
-
 static bool parse_piece(reader *r, const char *name, wt_text *piece) {
-    mend_piece(r, piece);
+    wt_mend_piece(&r->mender, piece);
     r->since_event += piece->length;
     yajl_status status =
         piece->length > 0 ? yajl_parse(r->parser, (const unsigned char *)piece->data, piece->length)

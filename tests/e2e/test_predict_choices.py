@@ -48,6 +48,13 @@ class Phases(Predictions):
         self.assert_near(gemm_flops("--phase", "train"), 3 * gemm_flops(), 1e-9)
         self.assert_near(gemm_flops("--phase", "train", "--recompute", 1), 4 * gemm_flops(), 1e-9)
 
+    def test_an_optimizer_of_none_is_no_missing_cell(self):
+        table = "optimizer,batch\nnone,1\nNone,1\nsgd,1\n,1\n"
+        job = ["predict", "--table", "-", "--model", "gpt2", "--gpu", "a10", "--tokens", 64]
+        rows = self.rows(*job, "--phase", "train", stdin=table)
+        none, capital, sgd, adamw = (float(row["predicted_energy_j"]) for row in rows)
+        self.assertTrue(none == capital < sgd < adamw)
+
     def test_every_breakdown_sums_to_the_whole_over_all_the_gpus(self):
         job = ["predict", "--model", "deepseek-v3", "--engine", "vllm", "--precision", "fp8"]
         job += ["--phase", "generate", "--tokens", 900, "--new-tokens", 50, "--batch", 16]

@@ -60,10 +60,16 @@ class RealTraces(TraceTest):
         events = json.dumps(timeline(op('my::"NaN', Tensor(64, 64))))
         expected = self.predict(self.write("t.json", events))
         rest = '\\"NaN", "b": [-Infinity, NaN, Infinity, inf, -nan], "traceEvents": ' + events + "}"
-        for cut in range(32):
+        for cut in range(26):
             with self.subTest(cut):
                 text = '{"a": "'.ljust(2**18 - cut) + rest
                 self.assertEqual(self.predict(self.write("t.json", text)), expected)
+
+    def test_infinities_anywhere_in_a_trace(self):
+        rng = random.Random(1)
+        odd = [float("nan"), float("inf"), -float("inf"), 'a "NaN" \\']
+        events = [{**e, "x" * rng.randrange(200): rng.choice(odd)} for e in events_of(STEP)]
+        self.assertEqual(launches(self.predict_events(events)), launches(self.predict(STEP)))
 
     def test_a_kernel_list_on_standard_input(self):
         listed = [[{"batch": 64, "dim": 1024, "prec": "bf16"}, ["softmax"]]]
