@@ -8,9 +8,8 @@ enum { WT_LIST_LIMIT_MIB = 192 };
 
 /* Fills an empty workload, which the caller frees either way. */
 bool wt_list_read(const char *path, wt_workload *workload, wattle_error *error);
-/* The same for text already read, from what errors will call `name`. */
-bool wt_list_parse(const char *name, const wt_text *text, wt_workload *workload,
-                   wattle_error *error);
+/* The same for text already read, which it may change, from what errors will call `name`. */
+bool wt_list_parse(const char *name, wt_text *text, wt_workload *workload, wattle_error *error);
 
 /* The rest is shared by the three steps of reading: list.c parses, list_entry.c makes each entry a
  * kernel, and list_idioms.c adds what the list leaves out. */
@@ -18,19 +17,15 @@ bool wt_list_parse(const char *name, const wt_text *text, wt_workload *workload,
 enum { WT_LIST_FIELDS = 18 };
 
 typedef struct {
+    enum { WT_FIELD_ABSENT, WT_FIELD_NUMBER, WT_FIELD_TEXT, WT_FIELD_FLAG, WT_FIELD_OTHER } type;
+    double number; /* 0 or 1 for a flag */
+    char text[64];
+} wt_list_value;
+
+typedef struct {
     char class_name[64];
     char unknown_number[64]; /* the key of a number that is in no field, or "" */
-    struct {
-        enum {
-            WT_FIELD_ABSENT,
-            WT_FIELD_NUMBER,
-            WT_FIELD_TEXT,
-            WT_FIELD_FLAG,
-            WT_FIELD_OTHER
-        } type;
-        double number; /* 0 or 1 for a flag */
-        char text[64];
-    } fields[WT_LIST_FIELDS];
+    wt_list_value fields[WT_LIST_FIELDS];
 } wt_list_entry;
 
 typedef struct {

@@ -86,7 +86,8 @@ class Files(CommandTest):
             ([GEMM | {"dimM": -5}, ["gemm"]], "dimM is -5, which is negative"),
             ([GEMM | {"dimN": 10**40}, ["gemm"]], "too large"),
             ([GEMM | {"batch": 10**9, "dimM": 10**9}, ["gemm"]], "elements in one tensor"),
-            ([GEMM | {"dimK": "64"}, ["gemm"]], "not a number"),
+            ([GEMM | {"dimK": "64k"}, ["gemm"]], "not a number"),
+            ([GEMM | {"dimK": float("inf")}, ["gemm"]], "not a number"),
             ([GEMM | {"dimK": [64]}, ["gemm"]], "not a number"),
             ([GEMM | {"precM": "int3"}, ["gemm"]], 'unknown precision "int3"'),
             ([GEMM | {"b": 1, "c": 4, "hw": 8, "stride": 0}, ["conv2d"]], "stride is 0"),
@@ -109,7 +110,7 @@ class Files(CommandTest):
     def test_a_file_that_is_no_kernel_list(self):
         whole = json.dumps([[GEMM, ["gemm"]]] * 2)
         for text, cause in [
-            (whole[:-20], "k.json:1: not valid JSON after 1 kernel"),
+            (whole[:-20], "k.json:1: not valid JSON"),
             (whole + whole, "not valid JSON"),
             ("[]", "no kernels"),
             ("{}", "not a kernel list"),

@@ -76,6 +76,12 @@ class RealTraces(TraceTest):
         expected = launches(self.predict(self.write("k.json", listed)))
         self.assertEqual(launches(self.predict("-", stdin=json.dumps(listed))), expected)
 
+    def test_a_kernel_list_as_python_writes_it(self):
+        clean = {"batch": 64, "dim": 1024, "prec": "bf16"}
+        written = clean | {"dim": "1024", "loss": float("nan"), "mask": [-float("inf")], "id": "7"}
+        lists = [self.predict(self.write("k.json", [[p, ["softmax"]]])) for p in (clean, written)]
+        self.assertEqual(*lists)
+
     @needs_data
     def test_traces_from_gpus(self):
         """Kernels left over from the step before a trace are not its operators'."""
