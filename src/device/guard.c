@@ -1,6 +1,7 @@
 #include "device/guard.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -41,7 +42,20 @@ static int watch(int socket, const void *subject) {
     return 0;
 }
 
+/* If a standard stream were closed, the socket or the journal's lock would take its number, and be
+ * handed to the command as its output. The watchdog would then wait for that too. */
+static void fill_closed_streams(void) {
+    int spare = 0;
+    do {
+        spare = open("/dev/null", O_RDWR | O_CLOEXEC);
+    } while (spare >= 0 && spare <= STDERR_FILENO);
+    if (spare >= 0) {
+        close(spare);
+    }
+}
+
 bool wt_guard_start(wt_guard *guard, wattle_error *error) {
+    fill_closed_streams();
     int ready = 0;
     return wt_process_start(&guard->watchdog, watch, NULL, error) &&
            (wt_receive_number(guard->watchdog.socket, &ready) ||

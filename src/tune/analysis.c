@@ -9,6 +9,12 @@
 /* A saving below this is within what sensors and workloads vary by from day to day. */
 static const double LEAST_SAVING = 0.02;
 
+bool wt_analysis_has_points(const wt_analysis *analysis, size_t least) {
+    const wt_sweep *sweep = analysis->sweep;
+    return sweep->count >= least &&
+           (sweep->knob == WATTLE_KNOB_CAP || sweep->count - analysis->left_out >= 2);
+}
+
 bool wt_analysis_screen(wt_analysis *analysis) {
     wt_sweep *sweep = analysis->sweep;
     double top = sweep->points[sweep->count - 1].setting;
@@ -19,8 +25,7 @@ bool wt_analysis_screen(wt_analysis *analysis) {
     for (size_t i = 0; i < sweep->count; i++) {
         analysis->left_out += sweep->points[i].left_out;
     }
-    return sweep->count >= WT_LEAST_SETTINGS &&
-           (sweep->knob == WATTLE_KNOB_CAP || sweep->count - analysis->left_out >= 2);
+    return wt_analysis_has_points(analysis, WT_LEAST_SETTINGS);
 }
 
 double wt_point_energy_j(const wt_analysis *analysis, const wt_point *point) {

@@ -62,6 +62,8 @@ typedef struct {
 
 /* analysis.c. The first marks the plateau, and says whether enough points are left for the rest. */
 bool wt_analysis_screen(wt_analysis *analysis);
+/* Once screened: whether it has that many, and enough of them held for a curve. */
+bool wt_analysis_has_points(const wt_analysis *analysis, size_t least);
 /* With `explain`, the fits too. */
 bool wt_analyse(wt_analysis *analysis, bool explain, wattle_error *error);
 void wt_analysis_free(wt_analysis *analysis);

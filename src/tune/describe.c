@@ -87,10 +87,8 @@ static void remark_cell(const wt_analysis *analysis, const wt_point *point, watt
         wt_report_cell(report, "%s", wt_is_pareto(analysis, point) ? "Pareto" : "");
     } else if (analysis->sweep->knob == WATTLE_KNOB_CAP) {
         wt_report_cell(report, "did not bind");
-    } else if (isnan(point->actual_mhz)) {
-        wt_report_cell(report, "cap-limited");
     } else {
-        wt_report_cell(report, "cap-limited at %.0f MHz", point->actual_mhz);
+        wt_report_cell(report, "%s", wt_overruled_text(point).text);
     }
 }
 

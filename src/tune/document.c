@@ -102,11 +102,16 @@ static json_t *optimum_json(const wt_optimum *best, wattle_report *report) {
 }
 
 static void add_optima(const wt_analysis *analysis, json_t *object, wattle_report *report) {
-    static const char *const keys[] = {"best_energy_unlimited", "best_edp", "best_ed2p",
-                                       "best_energy"};
-    for (int i = 0; i < WT_GOAL_COUNT; i++) {
-        int goal = i == WT_GOAL_ENERGY ? WT_GOAL_WITHIN : i == WT_GOAL_WITHIN ? WT_GOAL_ENERGY : i;
-        wt_report_set(report, object, keys[goal], optimum_json(&analysis->best[goal], report));
+    static const struct {
+        const char *key;
+        wt_goal goal;
+    } optima[] = {{"best_energy", WT_GOAL_WITHIN},
+                  {"best_edp", WT_GOAL_EDP},
+                  {"best_ed2p", WT_GOAL_ED2P},
+                  {"best_energy_unlimited", WT_GOAL_ENERGY}};
+    for (size_t i = 0; i < WT_COUNT(optima); i++) {
+        wt_report_set(report, object, optima[i].key,
+                      optimum_json(&analysis->best[optima[i].goal], report));
     }
     wt_trade trades[WT_MOST_TRADES];
     size_t count = wt_trades(analysis, trades);

@@ -102,8 +102,9 @@ static bool hand_out(ledger *l, wt_sweeps *sweeps, wattle_error *error) {
     for (size_t i = 0; ok && i < sweeps->count; i++) {
         if (claims[i].account != WT_NO_KEY) {
             account *from = &l->accounts[claims[i].account];
-            double *hours = &sweeps->items[i].hours;
-            *hours = fmax(*hours, 0) + from->hours / fmax(sizes[claims[i].party], 1);
+            wt_sweep *sweep = &sweeps->items[i];
+            sweep->listed_hours += from->hours / fmax(sizes[claims[i].party], 1);
+            sweep->hours = sweep->listed_hours;
             from->swept = true;
         }
     }
@@ -167,17 +168,9 @@ bool wt_sweeps_take_hours(wt_sweeps *sweeps, const wattle_table *const *tables, 
                           const wattle_tune_options *options, wattle_report *report,
                           wattle_error *error) {
     bool ok = true;
-    bool first = true;
-    for (size_t i = 0; ok && i < table_count; i++) {
-        if (!wt_lists_hours(tables[i], options)) {
-            continue;
-        }
-        /* These replace any that the sweeps' own rows gave. */
-        for (size_t j = 0; first && j < sweeps->count; j++) {
-            sweeps->items[j].hours = NAN;
-        }
-        first = false;
-        ok = add_hours(sweeps, tables[i], weight_name(options), report, error);
+    for (size_t i = 0; ok && sweeps->count > 0 && i < table_count; i++) {
+        ok = !wt_lists_hours(tables[i], options) ||
+             add_hours(sweeps, tables[i], weight_name(options), report, error);
     }
     return ok;
 }

@@ -8,6 +8,14 @@ bool wt_clock_overruled(const wt_point *point) {
            point->throttled >= WT_THROTTLED_SHARE;
 }
 
+wt_short_text wt_overruled_text(const wt_point *point) {
+    wt_short_text result = {"cap-limited"};
+    if (!isnan(point->actual_mhz)) {
+        snprintf(result.text, sizeof result.text, "cap-limited at %.0f MHz", point->actual_mhz);
+    }
+    return result;
+}
+
 /* The relative change in power, and in speed, for each relative change in the setting. */
 static double power_gain(const wt_point *from, const wt_point *to) {
     return log(to->power_w / from->power_w) / log(to->setting / from->setting);

@@ -30,5 +30,7 @@ double wt_highest_fitted(const wt_sweep *sweep);
 
 /* Whether a point's own columns show that its clock did not hold. */
 bool wt_clock_overruled(const wt_point *point);
+/* What to call such a point: "cap-limited at 1410 MHz". */
+wt_short_text wt_overruled_text(const wt_point *point);
 
 #endif

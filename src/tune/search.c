@@ -21,8 +21,7 @@ static bool decide(const wt_live *live, wt_sweep *sweep, double *next, wt_choice
     wt_analysis analysis = {.sweep = sweep, .options = &live->options, .available = live->settings};
     wt_analysis_screen(&analysis);
     double blind = wt_next_setting(&analysis);
-    bool has_curve = sweep->count >= WT_BLIND_SETTINGS &&
-                     (sweep->knob == WATTLE_KNOB_CAP || sweep->count - analysis.left_out >= 2);
+    bool has_curve = wt_analysis_has_points(&analysis, WT_BLIND_SETTINGS);
     bool ok = !has_curve || wt_analyse(&analysis, false, error);
     if (ok) {
         *next = wt_next_setting(&analysis);

@@ -166,15 +166,11 @@ bool wt_live_record(wt_live *live, const wt_point *point, wattle_error *error) {
     add_row(live, point);
     save_checkpoint(live);
     wattle_knob knob = live->device.knob;
-    char remark[96] = "";
-    if (knob == WATTLE_KNOB_CLOCK && wt_clock_overruled(point)) {
-        snprintf(remark, sizeof remark,
-                 isnan(point->actual_mhz) ? "; cap-limited" : "; cap-limited at %.0f MHz",
-                 point->actual_mhz);
-    }
-    wt_live_tell(live, "%s: %s%s at %s, %s%s", wt_setting_text(knob, point->setting).text,
+    bool overruled = knob == WATTLE_KNOB_CLOCK && wt_clock_overruled(point);
+    wt_live_tell(live, "%s: %s%s at %s, %s%s%s", wt_setting_text(knob, point->setting).text,
                  wt_quantity(point->time_s, WT_SECONDS).text, live->live.online ? " a step" : "",
                  wt_quantity(point->power_w, WT_WATTS).text,
-                 wt_quantity(point->power_w * point->time_s, WT_JOULES).text, remark);
+                 wt_quantity(point->power_w * point->time_s, WT_JOULES).text, overruled ? "; " : "",
+                 overruled ? wt_overruled_text(point).text : "");
     return !live->log->rows->failed || wt_no_memory(error);
 }

@@ -86,8 +86,9 @@ typedef struct {
     wt_point *points; /* in order of setting */
     size_t count;
     size_t family;
-    double hours;   /* NAN if unknown */
-    double devices; /* that the power is summed over; a cap, and hours, are those of each */
+    double hours;        /* NAN if unknown */
+    double listed_hours; /* the sum from tables of hours, which replaces what its own rows give */
+    double devices;      /* that the power is summed over; a cap, and hours, are those of each */
     bool predicted, by_throughput;
     bool unnamed_clocks; /* its rows ran at different clocks, and none says which was set */
     wt_text name;

@@ -204,8 +204,7 @@ bool wt_sweeps_read(const wattle_table *const *tables, size_t table_count,
     free(s.members);
     free(s.widths);
     return ok && wt_sweeps_name(sweeps, error) &&
-           (sweeps->count == 0 ||
-            wt_sweeps_take_hours(sweeps, tables, table_count, options, report, error));
+           wt_sweeps_take_hours(sweeps, tables, table_count, options, report, error);
 }
 
 void wt_sweeps_free(wt_sweeps *sweeps) {

@@ -115,11 +115,6 @@ static bool read_flag(const wt_column *column, size_t row, double *share, wattle
     return wt_column_number(column, row, share, error) || wt_remedy(error, "give true or false");
 }
 
-static bool is_partial(const reader *r, size_t row) {
-    double flag = NAN;
-    return read_flag(&r->columns[PARTIAL], row, &flag, NULL) && flag > 0;
-}
-
 static void derive(const double *cells, wt_trial *trial) {
     trial->freq_mhz = cells[FREQ];
     trial->cap_w = cells[CAP];
@@ -142,7 +137,7 @@ static const char *flaw(const reader *r, const wt_trial *trial, const double *ce
     if (fabs(cells[EXIT_STATUS]) > 0) {
         return "its run failed";
     }
-    if (!r->all_partial && is_partial(r, trial->row)) {
+    if (!r->all_partial && cells[PARTIAL] > 0) {
         return "only part of its run was measured";
     }
     if (isnan(trial->freq_mhz) && isnan(trial->cap_w)) {
@@ -162,10 +157,11 @@ static size_t family_of(reader *r, wt_trials *trials, const wt_trial *trial) {
 }
 
 static bool read_row(reader *r, size_t row, wt_trials *trials, wattle_error *error) {
-    double cells[NUMBER_COUNT];
+    double cells[COLUMN_COUNT];
     wt_trial trial = {.table = r->table, .row = row};
     if (!read_numbers(r, row, cells, error) ||
-        !read_flag(&r->columns[THROTTLED], row, &trial.throttled, error)) {
+        !read_flag(&r->columns[THROTTLED], row, &trial.throttled, error) ||
+        !read_flag(&r->columns[PARTIAL], row, &cells[PARTIAL], error)) {
         return false;
     }
     derive(cells, &trial);
@@ -193,7 +189,8 @@ static bool read_rows(reader *r, wt_trials *trials, wattle_error *error) {
     size_t rows = wattle_table_rows(r->table);
     r->all_partial = rows > 0;
     for (size_t row = 0; r->all_partial && row < rows; row++) {
-        r->all_partial = is_partial(r, row);
+        double flag = NAN;
+        r->all_partial = read_flag(&r->columns[PARTIAL], row, &flag, NULL) && flag > 0;
     }
     bool ok = true;
     for (size_t row = 0; ok && row < rows; row++) {

@@ -137,6 +137,7 @@ class Clocks(TuneTest):
         self.assertEqual(document["sweeps"], self.tune(HEADER + sweep())["sweeps"])
         self.assertIn("only part of its run", document["warnings"][0])
         self.assertIn("every run", self.tune(header + sweep(more=",true"))["warnings"][0])
+        self.refused(["tune", self.write("t.csv", header + sweep(more=",half"))], "true or false")
 
     def test_different_numbers_of_gpus_are_not_pooled(self):
         table = HEADER.strip() + ",gpu_count\n" + sweep(more=",4") + sweep(more=",8")

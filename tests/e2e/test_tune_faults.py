@@ -116,6 +116,21 @@ class Kills(Machine):
             self.assert_restored()
             self.assertEqual(len(self.table("so-far.csv")), 1)
 
+    def test_the_watchdog_does_not_wait_for_a_command_that_lingers(self):
+        script = "trap '' TERM; touch started; while test ! -e stop; do sleep 0.05; done"
+        for options in {}, {"preexec_fn": lambda: os.close(2)}:
+            process = self.launch("--live", "--", "sh", "-c", script, **options)
+            wait_for((self.folder / "started").exists)
+            process.kill()
+            try:
+                wait_for(lambda: not self.journals())
+            finally:
+                self.write("stop", "")
+            wait_for(lambda: not self.processes())
+            self.assert_restored()
+            for name in "started", "stop":
+                (self.folder / name).unlink()
+
     def test_the_journal_restores_after_both_are_killed(self):
         process = self.stalled()
         self.assertIn("another wattle", self.tune("--live", "--", "true", status=1))
@@ -265,3 +280,15 @@ class Faults(Machine):
             self.write("runs", "")
             runs = self.result("--runs=4", "--", *in_third_run(clock.shell(seconds)))["runs"]
             self.assertEqual([0 < run["time_s"] < 600 for run in runs], [True] * 4)
+
+    def test_a_stepped_clock_does_not_stall_an_online_search(self):
+        clock = stepped_clock(self)
+        self.env |= clock.env
+        args = "--online", "--dwell=50ms", "--csv=so-far.csv", "--", WORK[0], 0.01, 0
+        process = self.launch("--live", *args)
+        self.assertTrue(any(" a step at " in line for line in process.stderr))
+        clock.step(-86400)
+        self.assertTrue(any("Holding" in line for line in process.stderr))
+        self.write("gpu/stop", "1")
+        self.assertEqual(process.wait(), 0)
+        self.assertTrue(all(0 < float(row["time_s"]) < 600 for row in self.table("so-far.csv")))
