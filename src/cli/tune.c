@@ -188,7 +188,7 @@ const cli_command cli_tune = {
         "for all its users, and puts it back whatever happens; the command runs as you.",
     .options = options,
     .examples = "wattle tune sweep.csv --max-slowdown 5% --html sweep.html\n"
-                "wattle import logs/ --name '{node}/{workload}_{freq_mhz}.csv' --active \\\n"
+                "wattle import logs/ --name '{workload}_{freq_mhz}.csv' --active \\\n"
                 "    --csv sweeps.csv\n"
                 "wattle tune sweeps.csv hours.csv --fleet --max-slowdown 10% --host-power 600\n"
                 "wattle predict --gpu h100-sxm --model llama-3-8b --tokens 2048 --freq all \\\n"

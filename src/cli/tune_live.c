@@ -55,7 +55,6 @@ int cli_tune_live(const cli_args *args, const wattle_tune_options *settings, wat
                                 ? wattle_tune_live(args->operands, &live, settings, error)
                                 : NULL;
     bool found = report != NULL;
-    signal(SIGPIPE, SIG_IGN); /* a closed pipe must not cost the files */
     int status = cli_deliver(args, report, stdout, error);
     for (const cli_option *option = args->command->options; found && option->name; option++) {
         const char *path =
