@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.parse import quote
 
+from faults import stepped_clock
 from machines import MachineTest
 from support import BUILD, ROOT
 
@@ -133,6 +134,32 @@ class ExporterTest(MachineTest):
         set_counter(gpu, 9000)
         lost.unlink()
         self.until(ENERGY, 48)
+
+    def test_neither_a_stepped_clock_nor_a_closed_log_disturbs_it(self):
+        gpu = self.gpu()
+        clock = stepped_clock(self)
+        self.exporter = subprocess.Popen(
+            [EXPORTER, "--listen", "0", "--interval", "1s"],
+            env={**self.env, **clock.env},
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        self.addCleanup(self.exporter.wait)
+        self.addCleanup(self.exporter.kill)
+        with self.exporter.stderr as log:
+            self.port, self.highest = int(re.search(r":(\d+)/metrics", log.readline())[1]), {}
+        for step_s, energy_j in (-86400, 40), (86400, 80):
+            clock.step(step_s)
+            set_counter(gpu, 5_000_000 + 1000 * energy_j)
+            self.until(ENERGY, energy_j)
+        self.until(f"wattle_domain_up{GPU}", 0)  # an interval in which it stood, which is logged
+        self.exporter.terminate()
+        self.assertEqual(self.exporter.wait(60), 0)
+
+    def test_a_gpus_name_stays_one_label(self):
+        self.gpu(name='a"} 1\\\x1b[2J')
+        self.serve()
+        self.assertIn(r'device="a\"} 1\\?[2J"} 1', request(self.port)[1])
 
     def test_power_readings_take_over_from_a_counter_that_froze(self):
         gpu = self.gpu(power_mw=150_000)
