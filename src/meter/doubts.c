@@ -20,7 +20,7 @@ static const char *fault(const wt_share *share) {
     return share->track.fault ? share->track.fault : "it was not read in time";
 }
 
-static bool too_short(const wattle_reading *reading, const wt_share *share) {
+bool wt_reading_is_too_short(const wattle_reading *reading, const wt_share *share) {
     return reading->time_s < FEWEST_UPDATES * share->domain.update_s;
 }
 
@@ -37,7 +37,7 @@ static void explain_missing(wattle_reading *reading, const wt_share *share) {
     const char *name = share->domain.name;
     if (share->tally.implausible > 0) {
         doubt_power(reading, share);
-    } else if (wt_share_is_stuck(share) && too_short(reading, share)) {
+    } else if (wt_share_is_stuck(share) && wt_reading_is_too_short(reading, share)) {
         wt_warn(warnings, WT_ALWAYS,
                 "%s did not move in %s: either the run was too short for it, or it is stuck", name,
                 seconds(reading->time_s).text);
@@ -101,7 +101,7 @@ static void doubt_counter(wattle_reading *reading, const wt_share *share) {
                 "be a fault",
                 name, joules(share->track.counter.largest_jump_j).text);
     }
-    if (!too_short(reading, share) && wt_share_disagrees(share)) {
+    if (!wt_reading_is_too_short(reading, share) && wt_share_disagrees(share)) {
         wt_warn(warnings, WT_ALWAYS,
                 "%s disagrees with itself: its counter gives %s and its integrated power %s; the "
                 "counter is used",
@@ -112,8 +112,8 @@ static void doubt_counter(wattle_reading *reading, const wt_share *share) {
 static void doubt_integral(wattle_reading *reading, const wt_share *share) {
     const char *why = "has no energy counter";
     if (wt_share_is_stuck(share)) {
-        why = too_short(reading, share) ? "has a counter that did not move"
-                                        : "has a frozen energy counter";
+        why = wt_reading_is_too_short(reading, share) ? "has a counter that did not move"
+                                                      : "has a frozen energy counter";
     } else if (wt_share_stalled_s(share) > 0) {
         why = "has a counter that got stuck";
     } else if (share->tally.counter.time_s > 0) {
@@ -167,7 +167,7 @@ static void doubt_length(wattle_reading *reading) {
             slowest = share;
         }
     }
-    if (slowest && !reading->brief_on_purpose && too_short(reading, slowest)) {
+    if (slowest && !reading->brief_on_purpose && wt_reading_is_too_short(reading, slowest)) {
         double update_s = slowest->domain.update_s;
         wt_warn(&reading->warnings, WT_ALWAYS,
                 "%s is too short for %s, which is refreshed about every %s",

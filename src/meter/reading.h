@@ -70,5 +70,7 @@ double wt_reading_enclosed_j(const wattle_reading *reading);
 
 /* doubts.c. Adds a warning for each reason to doubt a figure. */
 void wt_reading_raise_doubts(wattle_reading *reading);
+/* Whether that sensor is refreshed too few times in it. */
+bool wt_reading_is_too_short(const wattle_reading *reading, const wt_share *share);
 
 #endif

@@ -1,10 +1,9 @@
 #include "run/burn.h"
 
 #include "meter/clock.h"
+#include "meter/cpus.h"
 
-#include <sched.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Together the threads go through more than any cache holds, so that memory works too. */
 enum { MEMORY_BYTES = 256 << 20, CHUNK = 1 << 14 };
@@ -33,8 +32,7 @@ void wt_burner_prepare(wt_burner *burner, wattle_meter *meter) {
 
 bool wt_burn(void *subject, double time_s, wattle_error *error) {
     wt_burner *burner = subject;
-    cpu_set_t cpus;
-    size_t wanted = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
+    size_t wanted = wt_usable_cpus().count;
     thread_job job = {wt_now_s() + time_s, MEMORY_BYTES / sizeof(double) / CHUNK / wanted};
     pthread_t threads[CPU_SETSIZE];
     size_t count = 0;

@@ -1,6 +1,7 @@
 #include "run/child.h"
 
 #include "meter/clock.h"
+#include "run/orphans.h"
 
 #include <errno.h>
 #include <string.h>
@@ -23,8 +24,12 @@ static int execute_when_told(int socket, const void *subject) {
 /* A signal does not say whether it was sent to us or to our whole process group, the command
  * included. The witness is in the group and does nothing, so it has a signal in that case. It
  * also has one that was sent to everything called wattle; but then so has the outsider, which is
- * the same but for being in a group of its own. */
+ * the same but for being in a group of its own.
+ *
+ * Each is sent the number of a signal to ask about. The witness is also sent the command's number,
+ * negated, so that it can clear up if we are killed. */
 static int bear_witness(int socket, const void *subject) {
+    bool leads_group = getpgrp() == getppid();
     if (*(const bool *)subject) {
         setpgid(0, 0);
     }
@@ -32,12 +37,19 @@ static int bear_witness(int socket, const void *subject) {
     sigfillset(&set);
     sigprocmask(SIG_SETMASK, &set, NULL);
     prctl(PR_SET_NAME, "signal-witness"); /* so that signalling wattle by name passes it over */
-    int number = 0;
-    while (wt_receive_number(socket, &number)) {
+    pid_t command = 0;
+    for (int number = 0; wt_receive_number(socket, &number);) {
+        if (number < 0) {
+            command = -number;
+            continue;
+        }
         const struct timespec moment = {.tv_nsec = 20000000};
         sigemptyset(&set);
         sigaddset(&set, number);
         wt_send_number(socket, sigtimedwait(&set, NULL, &moment) == number);
+    }
+    if (command && leads_group) {
+        wt_orphans_end(command);
     }
     return 0;
 }
@@ -62,7 +74,11 @@ bool wt_child_prepare_with(wt_child *child, char *const *argv, const wt_launch *
 bool wt_child_prepare_again(wt_child *child, wattle_error *error) {
     wt_process_end(&child->command);
     child->outcome.exit_status = WT_NOT_TRIED;
-    return wt_process_start(&child->command, execute_when_told, child, error);
+    if (!wt_process_start(&child->command, execute_when_told, child, error)) {
+        return false;
+    }
+    wt_send_number(child->witness.socket, -child->command.pid);
+    return true;
 }
 
 bool wt_child_release(wt_child *child, wattle_error *error) {

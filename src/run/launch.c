@@ -68,6 +68,7 @@ static bool make_environment(wt_launch_plan *plan) {
 
 bool wt_launch_prepare(wt_launch_plan *plan, const wt_launch *launch, wattle_error *error) {
     plan->launch = launch ? *launch : (wt_launch){0};
+    plan->parent = getpid();
     return ((!plan->launch.as_user || look_up_user(plan)) && make_environment(plan)) ||
            wt_no_memory(error);
 }
@@ -99,6 +100,9 @@ int wt_launch_execute(const wt_launch_plan *plan, char *const *argv) {
         /* SIGKILL cannot be passed on, and must not leave the command running with nobody waiting
          * for it. This comes last, since changing user clears it. */
         prctl(PR_SET_PDEATHSIG, SIGTERM);
+        if (getppid() != plan->parent) {
+            return ESRCH; /* it came a moment too early for that */
+        }
         execvpe(argv[0], argv, plan->environment);
     }
     return errno;

@@ -21,6 +21,7 @@ typedef struct {
  * neither allocate nor look a user up. Start from {0}, and free it whatever happens. */
 typedef struct {
     wt_launch launch;
+    pid_t parent;
     char **environment;
     wt_text identity[3];
     gid_t *groups;

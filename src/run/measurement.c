@@ -29,17 +29,14 @@ static bool set_up(wt_measurement *m, wattle_error *error) {
     if (!has_sensor && settings->require_sensor) {
         return refuse(m->meter, error);
     }
-    if (settings->trace &&
-        !wt_trace_open(&m->trace, settings->trace, settings->interval_s, error)) {
+    if (!wt_power_trace_open(&m->trace, settings->trace, settings->interval_s, error)) {
         return false;
     }
-    m->trace.interval_s = settings->interval_s;
     if (settings->idle_s > 0) {
-        m->idle = wt_meter_watch(m->meter, has_sensor ? settings->idle_s : 0, error);
-        if (!m->idle) {
+        if (!wt_idle_measure(&m->idle, m->meter, has_sensor ? settings->idle_s : 0, error)) {
             return false;
         }
-        wt_power_plot_add_idle(&m->plot, m->idle);
+        wt_power_plot_add_idle(&m->plot, wt_idle_whole(&m->idle));
     }
     return true;
 }
@@ -64,8 +61,8 @@ static void add_row(wt_measurement *m, const wattle_window *window) {
     /* Losing a row for want of memory is no reason to end the user's command. */
     wattle_reading *so_far = wattle_window_read(window, NULL);
     if (so_far) {
-        wt_power_plot_add(&m->plot, wt_trace_row_start(&m->trace, so_far), so_far);
-        wt_trace_advance(&m->trace, so_far);
+        wt_power_plot_add(&m->plot, wt_power_trace_row_start(&m->trace, so_far), so_far);
+        wt_power_trace_advance(&m->trace, so_far);
     }
 }
 
@@ -129,8 +126,7 @@ bool wt_measurement_take(wt_measurement *m, wattle_error *error) {
     wt_own_stop(&m->own);
     m->cpu = wt_cpu_stop(&m->cpu_tracker);
     if (m->reading) {
-        wt_power_plot_add(&m->plot, wt_trace_row_start(&m->trace, m->reading), m->reading);
-        wt_trace_write(&m->trace, m->reading);
+        wt_power_plot_add(&m->plot, wt_power_trace_row_start(&m->trace, m->reading), m->reading);
     }
     return m->reading != NULL;
 }

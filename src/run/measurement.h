@@ -3,10 +3,11 @@
 #define WT_RUN_MEASUREMENT_H
 
 #include "run/cpu_state.h"
+#include "run/idle.h"
 #include "run/own.h"
 #include "run/power_plot.h"
+#include "run/power_trace.h"
 #include "run/run.h"
-#include "run/trace.h"
 #include "run/watch.h"
 
 typedef struct {
@@ -16,12 +17,13 @@ typedef struct {
     wt_watch watch;
     double duration_s;
     wattle_meter *meter;
-    wt_trace trace;
+    wt_power_trace trace;
     wt_power_plot plot;
     wt_own_tracker own;
     wt_cpu_tracker cpu_tracker;
     wt_cpu_state cpu;
-    wattle_reading *idle, *reading;
+    wt_idle idle;
+    wattle_reading *reading;
 } wt_measurement;
 
 /* measurement.c. Opens the meter, lets the command go, and returns once there is a reading. */

@@ -1,7 +1,8 @@
 #include "run/power_plot.h"
 
 #include "meter/window.h"
-#include "run/trace.h"
+#include "run/power_trace.h"
+#include "run/record.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -51,9 +52,9 @@ static void start_series(wt_power_plot *plot, const wattle_reading *reading) {
 
 static void add_points(wt_power_plot *plot, double time_s, const wattle_reading *from,
                        const wattle_reading *to) {
-    wt_series_add(plot->total, time_s, wt_trace_total_w(from, to));
+    wt_series_add(plot->total, time_s, wt_total_between_w(from, to));
     for (size_t i = 0; i < plot->part_count; i++) {
-        wt_series_add(plot->parts[i], time_s, wt_trace_power_w(from, to, plot->channels[i]));
+        wt_series_add(plot->parts[i], time_s, wt_power_between_w(from, to, plot->channels[i]));
     }
 }
 
@@ -124,11 +125,7 @@ static void list_windows(const wt_window_sums *sums, wattle_report *report) {
     wt_report_grid(report, "window|count|time|energy|power");
     json_t *array = wt_report_set(report, report->document, "windows", json_array());
     for (const wattle_window_sum *sum = sums->items; sum < sums->items + sums->names.count; sum++) {
-        wt_report_cell(report, "%s", sum->name);
-        wt_report_cell(report, "%zu", sum->count);
-        wt_report_cell(report, "%s", wt_quantity(sum->time_s, WT_SECONDS).text);
-        wt_report_cell(report, "%s", wt_quantity(sum->energy_j, WT_JOULES).text);
-        wt_report_cell(report, "%s", wt_quantity(sum->energy_j / sum->time_s, WT_WATTS).text);
+        wt_window_sum_add_cells(sum, report);
         json_t *object = wt_report_push(report, array, json_object());
         wt_report_set(report, object, "name", wt_json_text(sum->name));
         wt_report_set(report, object, "count", json_integer((json_int_t)sum->count));

@@ -30,25 +30,33 @@ static double seconds(long long ticks) {
 
 bool wt_proc_read(pid_t pid, wt_proc *proc) {
     /* The fields of proc_pid_stat(5) that are used; the numbers start at the fourth. */
-    enum { PARENT = 4, USER = 14, SYSTEM, CHILD_USER, CHILD_SYSTEM, PROCESSOR = 39 };
+    enum { PARENT = 4, GROUP, USER = 14, SYSTEM, CHILD_USER, CHILD_SYSTEM, START = 22, CPU = 39 };
     char file[32];
     char text[1024];
     snprintf(file, sizeof file, "%d/stat", (int)pid);
     wt_sysfs_text("/proc", file, text, sizeof text);
     const char *open = strchr(text, '(');
     const char *close = strrchr(text, ')'); /* the name between may hold either */
-    long long fields[PROCESSOR + 1];
+    long long fields[CPU + 1];
     if (!open || !close || strlen(close) < 4 ||
-        !read_numbers(close + 3, fields + PARENT, PROCESSOR - PARENT + 1)) {
+        !read_numbers(close + 3, fields + PARENT, CPU - PARENT + 1)) {
         return false;
     }
     *proc = (wt_proc){.state = close[2],
+                      .pid = pid,
                       .parent = (pid_t)fields[PARENT],
-                      .cpu = (int)fields[PROCESSOR],
+                      .group = (pid_t)fields[GROUP],
+                      .start_s = seconds(fields[START]),
+                      .cpu = (int)fields[CPU],
                       .cpu_time_s = seconds(fields[USER] + fields[SYSTEM] + fields[CHILD_USER] +
                                             fields[CHILD_SYSTEM])};
     snprintf(proc->name, sizeof proc->name, "%.*s", (int)(close - open - 1), open + 1);
     return true;
+}
+
+bool wt_proc_is_running(pid_t pid) {
+    wt_proc proc;
+    return wt_proc_read(pid, &proc) && proc.state != 'Z';
 }
 
 static bool walk(pid_t pid, int depth, wt_proc_visitor *visit, void *subject);

@@ -8,13 +8,15 @@
 typedef struct {
     char name[20];
     char state; /* 'R' while it runs, 'Z' once it has ended */
-    pid_t parent;
+    pid_t pid, parent, group;
+    double start_s;    /* since the boot */
     int cpu;           /* on which it last ran */
     double cpu_time_s; /* with that of the children that it has waited for */
 } wt_proc;
 
 /* False if there is no such process, or none that we may see. */
 bool wt_proc_read(pid_t pid, wt_proc *proc);
+bool wt_proc_is_running(pid_t pid);
 
 /* Returns whether to go on. */
 typedef bool wt_proc_visitor(const wt_proc *proc, void *subject);

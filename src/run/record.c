@@ -10,17 +10,7 @@ double wt_record_cpu_time_s(const wt_record *record) {
 }
 
 double wt_record_idle_w(const wt_record *record) {
-    if (!record->idle || isnan(record->reading->energy_j)) {
-        return NAN;
-    }
-    double idle_w = 0;
-    for (size_t i = 0; i < record->idle->share_count; i++) {
-        const wt_share *idle = &record->idle->shares[i];
-        if (record->reading->shares[i].in_total && !wt_share_slept(idle)) {
-            idle_w += wt_share_power_w(idle);
-        }
-    }
-    return idle_w;
+    return record->idle ? wt_idle_power_w(record->idle, record->reading) : NAN;
 }
 
 double wt_record_net_j(const wt_record *record) {

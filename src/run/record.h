@@ -6,6 +6,7 @@
 #include "report/report.h"
 #include "run/child.h"
 #include "run/cpu_state.h"
+#include "run/idle.h"
 #include "run/own.h"
 
 /* It borrows all that it points to. */
@@ -13,11 +14,11 @@ typedef struct {
     char *const *argv;          /* NULL if there was no command */
     const wattle_table *labels; /* one row, or NULL */
     const wattle_reading *reading;
-    const wattle_reading *idle; /* NULL unless it was asked for */
-    wt_ending outcome;          /* with no command, only its CPU time is used, unless that is 0 */
-    const char *source;         /* the tool that measured it; NULL for wattle */
-    pid_t pid;                  /* of a process that was only watched, or 0 */
-    const char *process_name;   /* of that */
+    const wt_idle *idle;      /* NULL unless it was asked for */
+    wt_ending outcome;        /* with no command, only its CPU time is used, unless that is 0 */
+    const char *source;       /* the tool that measured it; NULL for wattle */
+    pid_t pid;                /* of a process that was only watched, or 0 */
+    const char *process_name; /* of that */
     /* Each of these may be NULL. */
     const wt_own *own;
     const wt_cpu_state *cpu;
@@ -65,6 +66,8 @@ void wt_record_say_extras(const wt_record *record, wattle_report *report);
 
 /* record_text.c */
 void wt_record_describe(const wt_record *record, wattle_report *report);
+/* The cells of a row of the grid "window|count|time|energy|power". */
+void wt_window_sum_add_cells(const wattle_window_sum *sum, wattle_report *report);
 /* The grid of domains alone. */
 void wt_reading_list_domains(const wattle_reading *reading, wattle_report *report);
 /* Adds its warnings, each with its remedy. */

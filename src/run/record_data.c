@@ -20,6 +20,8 @@ bool wt_record_is_result(const char *name) {
         "net_energy_j",
         "estimated_energy_j",
         "idle_w",
+        "idle_least_w",
+        "idle_most_w",
         "power_w",
         "source",
         "actual_freq_mhz",
@@ -151,6 +153,11 @@ static void set_extras(const wt_record *record, wattle_report *report, json_t *r
     wt_report_set(report, run, "power_w",
                   wt_json_number(tidy(reading->energy_j / reading->time_s)));
     wt_report_set(report, run, "net_energy_j", wt_json_number(tidy(wt_record_net_j(record))));
+    if (record->idle) {
+        wt_idle_range range = wt_idle_power_range(record->idle, reading);
+        wt_report_set(report, run, "idle_least_w", wt_json_number(tidy(range.least_w)));
+        wt_report_set(report, run, "idle_most_w", wt_json_number(tidy(range.most_w)));
+    }
     wt_report_set(report, run, "estimate", estimate_json(record, report));
     if (record->own) {
         wt_report_set(report, run, "own_share", wt_record_own_json(record, report));

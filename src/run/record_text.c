@@ -89,6 +89,28 @@ static wt_short_text subject(const wattle_reading *reading) {
     return words;
 }
 
+static void say_net(const wt_record *record, wattle_report *report) {
+    const wattle_reading *reading = record->reading;
+    double net_j = wt_record_net_j(record);
+    if (isnan(net_j)) {
+        return;
+    }
+    wt_report_say(report, WT_BLOCK_SENTENCE, "That is %s %s than at idle, which drew %s.",
+                  wt_quantity(fabs(net_j), WT_JOULES).text, net_j < 0 ? "less" : "more",
+                  wt_quantity(wt_record_idle_w(record), WT_WATTS).text);
+    wt_idle_range range = wt_idle_power_range(record->idle, reading);
+    wt_short_text least = wt_quantity(range.least_w, WT_WATTS);
+    wt_short_text most = wt_quantity(range.most_w, WT_WATTS);
+    if (strcmp(least.text, most.text) != 0) {
+        wt_report_say(
+            report, WT_BLOCK_SENTENCE,
+            "Idle power varied from %s to %s, which would make the net energy %s to %s.",
+            least.text, most.text,
+            wt_quantity(reading->energy_j - range.most_w * reading->time_s, WT_JOULES).text,
+            wt_quantity(reading->energy_j - range.least_w * reading->time_s, WT_JOULES).text);
+    }
+}
+
 static void say_measurement(const wt_record *record, wattle_report *report) {
     const wattle_reading *reading = record->reading;
     wt_report_say(report, WT_BLOCK_ANSWER, "%s used %s%s in the %s %s, a mean of %s.",
@@ -96,12 +118,7 @@ static void say_measurement(const wt_record *record, wattle_report *report) {
                   wt_quantity(reading->energy_j, WT_JOULES).text,
                   wt_quantity(reading->time_s, WT_SECONDS).text, occasion(record).text,
                   wt_quantity(reading->energy_j / reading->time_s, WT_WATTS).text);
-    double net_j = wt_record_net_j(record);
-    if (!isnan(net_j)) {
-        wt_report_say(report, WT_BLOCK_SENTENCE, "That is %s %s than at idle, which drew %s.",
-                      wt_quantity(fabs(net_j), WT_JOULES).text, net_j < 0 ? "less" : "more",
-                      wt_quantity(wt_record_idle_w(record), WT_WATTS).text);
-    }
+    say_net(record, report);
     if (!isnan(wt_record_cpu_time_s(record))) {
         wt_report_say(report, WT_BLOCK_SENTENCE,
                       "It took %s of CPU time; the sensors also count whatever else was running.",
@@ -132,6 +149,14 @@ static void say_outcome(const wt_record *record, wattle_report *report) {
         wt_report_say(report, WT_BLOCK_SENTENCE, "The command exited with status %d.",
                       record->outcome.exit_status);
     }
+}
+
+void wt_window_sum_add_cells(const wattle_window_sum *sum, wattle_report *report) {
+    wt_report_cell(report, "%s", sum->name);
+    wt_report_cell(report, "%zu", sum->count);
+    wt_report_cell(report, "%s", wt_quantity(sum->time_s, WT_SECONDS).text);
+    wt_report_cell(report, "%s", wt_quantity(sum->energy_j, WT_JOULES).text);
+    wt_report_cell(report, "%s", wt_quantity(sum->energy_j / sum->time_s, WT_WATTS).text);
 }
 
 void wt_reading_list_domains(const wattle_reading *reading, wattle_report *report) {

@@ -1,5 +1,6 @@
 #include "run/response.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -31,10 +32,6 @@ static double power_w(const curve *known, double from_s, double to_s) {
     return known->count ? slope_w(look_at(known, from_s), look_at(known, to_s)) : NAN;
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Under load, when even a coarse sensor has something new to say at each update. */
 static bool find_update(const wt_history *history, wt_response *response) {
     double *gaps_s = calloc(history->count + 1, sizeof *gaps_s);
@@ -53,8 +50,7 @@ static bool find_update(const wt_history *history, wt_response *response) {
         last_s = look->changed ? look->time_s : last_s;
     }
     if (gaps > 0) {
-        qsort(gaps_s, gaps, sizeof *gaps_s, ascending);
-        response->update_s = gaps_s[gaps / 2];
+        response->update_s = gsl_stats_median(gaps_s, 1, gaps);
         response->update_is_most = (double)gaps > 0.8 * (double)looks;
     }
     bool ok = gaps_s != NULL;

@@ -1,4 +1,5 @@
 /* A run, from its start to its report. */
+#include "base/shell.h"
 #include "run/measurement.h"
 #include "run/record.h"
 
@@ -13,7 +14,13 @@ static void add_warnings(const wt_measurement *m, const wt_record *record) {
         wt_warn(warnings, WT_ALWAYS, "the trace is cut short: cannot write %s: %s",
                 m->settings->trace, strerror(m->trace.failure));
     }
-    if (m->idle && measured && isnan(wt_record_net_j(record))) {
+    if (m->trace.skipped > 0) {
+        wt_warn(warnings, WT_ALWAYS,
+                "the trace lacks %zu row%s, for which its reader was not ready", m->trace.skipped,
+                wt_plural(m->trace.skipped));
+    }
+    wt_idle_warn(&m->idle, m->reading);
+    if (record->idle && measured && isnan(wt_record_net_j(record))) {
         wt_warn(warnings, WT_ALWAYS, "there is no net energy, since a sensor %s",
                 isnan(wt_record_idle_w(record)) ? "gave no reading, or did not move, at idle"
                                                 : "missed part of the run");
@@ -26,7 +33,8 @@ static void add_warnings(const wt_measurement *m, const wt_record *record) {
 static void say_method(const wt_record *record, wattle_report *report) {
     wt_text command = {0};
     for (char *const *word = record->argv; word && *word; word++) {
-        wt_text_printf(&command, "%s%s", command.length ? " " : "", *word);
+        wt_text_printf(&command, "%s", command.length ? " " : "");
+        wt_shell_append_word(&command, *word);
     }
     const char *subject = record->argv ? record->argv[0] : record->process_name;
     wt_report_title(report, "Energy of %s", record->argv || record->pid ? subject : "this machine");
@@ -62,7 +70,7 @@ static wattle_report *report_on(wt_measurement *m, wt_ending outcome, wattle_err
                         .process_name = m->watch.name,
                         .labels = m->settings->labels,
                         .reading = m->reading,
-                        .idle = m->idle,
+                        .idle = wt_idle_whole(&m->idle) ? &m->idle : NULL,
                         .outcome = outcome,
                         .own = &own,
                         .cpu = &m->cpu,
@@ -83,12 +91,12 @@ static wattle_report *report_on(wt_measurement *m, wt_ending outcome, wattle_err
 static wattle_report *measure(wattle_run *run, wt_measurement *m, bool prepared,
                               wattle_error *error) {
     bool ok = prepared && wt_measurement_take(m, error);
-    wt_trace_close(&m->trace);
+    wt_power_trace_close(&m->trace, m->reading);
     wattle_meter_free(m->meter);
     run->outcome = m->argv ? m->child.outcome : m->watch.outcome;
     run->outcome.exit_status = m->argv || ok ? run->outcome.exit_status : WT_NOT_TRIED;
     wattle_report *report = ok ? report_on(m, run->outcome, error) : NULL;
-    wattle_reading_free(m->idle);
+    wt_idle_free(&m->idle);
     wattle_reading_free(m->reading);
     wt_own_free(&m->own);
     wt_power_plot_free(&m->plot);

@@ -38,8 +38,7 @@ static bool process_has_ended(const wt_watch *watch) {
     if (watch->has_handle) {
         return poll(&(struct pollfd){.fd = watch->handle, .events = POLLIN}, 1, 0) > 0;
     }
-    wt_proc proc;
-    return watch->pid && (!wt_proc_read(watch->pid, &proc) || proc.state == 'Z');
+    return watch->pid && !wt_proc_is_running(watch->pid);
 }
 
 void wt_watch_wait(wt_watch *watch, double deadline_s) {

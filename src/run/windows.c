@@ -1,6 +1,5 @@
 #include <wattle/windows.h>
 
-#include "base/units.h"
 #include "run/record.h"
 
 bool wattle_labels_check(const wattle_table *labels, wattle_error *error) {
@@ -34,19 +33,14 @@ wattle_report *wattle_reading_report(const wattle_reading *reading, const char *
 }
 
 static void add_sum(const wattle_window_sum *sum, size_t row, wattle_report *report) {
-    double power_w = sum->energy_j / sum->time_s;
     wattle_table_set_text(report->rows, row, "window", sum->name);
     wattle_table_set_number(report->rows, row, "count", (double)sum->count);
     wattle_table_set_number(report->rows, row, "time_s", sum->time_s);
     wattle_table_set_number(report->rows, row, "energy_j", sum->energy_j);
-    wattle_table_set_number(report->rows, row, "power_w", power_w);
+    wattle_table_set_number(report->rows, row, "power_w", sum->energy_j / sum->time_s);
     wt_table_set_flag(report->rows, row, "partial", sum->partial);
 
-    wt_report_cell(report, "%s", sum->name);
-    wt_report_cell(report, "%zu", sum->count);
-    wt_report_cell(report, "%s", wt_quantity(sum->time_s, WT_SECONDS).text);
-    wt_report_cell(report, "%s", wt_quantity(sum->energy_j, WT_JOULES).text);
-    wt_report_cell(report, "%s", wt_quantity(power_w, WT_WATTS).text);
+    wt_window_sum_add_cells(sum, report);
     wt_report_cell(report, "%s", sum->partial ? "partial" : "");
 }
 

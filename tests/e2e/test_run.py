@@ -113,6 +113,8 @@ class Measuring(RunTest):
         self.assertGreater(run["net_energy_j"], 0)
         self.assert_near(run["net_energy_j"], run["energy_j"] - 50 * run["time_s"], 1e-3)
         self.assertIn("more than at idle, which drew 50.0 W", self.text)
+        run = self.measure(["true"], "--idle", "500ms")
+        self.assertEqual((run["idle_least_w"], run["idle_most_w"]), (250, 250))
 
     def test_net_energy_is_missing_without_an_idle_reading(self):
         package = self.zone("intel-rapl:0", "package-0")
@@ -217,6 +219,7 @@ class Usage(RunTest):
             (["--label", "=8", "true"], "needs a name"),
             (["--label", "energy_j=1", "true"], "name of a result"),
             (["--tool", "a", "--label", "tool=b", "true"], "given twice"),
+            (["--job-dir", "job", "--interval", "1s", "true"], "no trace or plot"),
             (["--trace", "x", "--csv", "x", "true"], "both write to x"),
         ]:
             with self.subTest(args):

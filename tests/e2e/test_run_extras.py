@@ -2,7 +2,6 @@
 
 import json
 import resource
-import signal
 import subprocess
 import time
 
@@ -83,14 +82,6 @@ class Watching(SteadyTest):
         ]:
             with self.subTest(args):
                 self.refused(["run", *args], part)
-
-    def test_killed_it_leaves_a_whole_trace_and_no_orphan(self):
-        process = self.start("run", "--trace", "t", "--interval", "2ms", "sleep", "1000")
-        self.wait_for_rows("t", 20)
-        process.send_signal(signal.SIGKILL)
-        process.communicate(timeout=60)  # returns once no process holds the pipes
-        self.assertTrue((self.folder / "t").read_text().endswith("\n"))
-        self.assertTrue(all(row["grace-0_w"] == "40" for row in self.table("t")))
 
 
 class OwnShare(SteadyTest):

@@ -2,8 +2,8 @@
 #include "machine.h"
 
 #include "run/command.h"
+#include "run/power_trace.h"
 #include "run/record.h"
-#include "run/trace.h"
 
 #include <math.h>
 
@@ -18,14 +18,20 @@ static void net_energy_takes_off_the_idle_power_of_the_total(void **state) {
     fake_counter *package = machine_zone("intel-rapl:0", "package-0", 0, USUAL_RANGE_UJ, 10);
     machine_zone("intel-rapl:0:0", "core", 0, USUAL_RANGE_UJ, 3);
     wattle_window *window = wattle_window_open(machine_start(), NULL);
-    machine_run(2);
-    wattle_reading *idle = wattle_window_read(window, NULL);
+    wt_idle idle = {0};
+    for (size_t part = 0; part < WT_IDLE_PARTS; part++) {
+        package->power_w = part == 2 ? 13 : 9;
+        machine_run(0.5);
+        idle.so_far[part] = wattle_window_read(window, NULL);
+    }
     wattle_window_free(window);
 
     package->power_w = 45;
-    wt_record record = {.idle = idle, .reading = machine_measure(10)};
+    wt_record record = {.idle = &idle, .reading = machine_measure(10)};
     assert_joules(wt_record_idle_w(&record), 10);
     assert_joules(wt_record_net_j(&record), 350);
+    assert_joules(wt_idle_power_range(&idle, record.reading).least_w, 9);
+    assert_joules(wt_idle_power_range(&idle, record.reading).most_w, 13);
     assert_true(isnan(wt_record_estimate(&record).energy_j));
 
     package->detached = true;
@@ -33,7 +39,26 @@ static void net_energy_takes_off_the_idle_power_of_the_total(void **state) {
     machine_run(1);
     record.reading = machine_read();
     assert_true(isnan(wt_record_net_j(&record)));
-    wattle_reading_free(idle);
+    wt_idle_free(&idle);
+}
+
+static void a_short_rest_is_doubted_and_has_no_range(void **state) {
+    (void)state;
+    machine_gpu(50);
+    wattle_window *window = wattle_window_open(machine_start(), NULL);
+    wt_idle idle = {0};
+    for (size_t part = 0; part < WT_IDLE_PARTS; part++) {
+        machine_run(0.05);
+        idle.so_far[part] = wattle_window_read(window, NULL);
+    }
+    machine_run(5);
+    wattle_reading *run = wattle_window_read(window, NULL);
+    wt_idle_warn(&idle, run);
+    assert_contains(warnings_of(run), "200 ms at idle is too short for gpu-0");
+    assert_true(isnan(wt_idle_power_range(&idle, run).most_w));
+    wattle_reading_free(run);
+    wattle_window_free(window);
+    wt_idle_free(&idle);
 }
 
 static void the_clock_is_that_of_busy_gpus(void **state) {
@@ -69,21 +94,20 @@ static void an_outage_is_a_gap_in_the_trace_not_a_spike(void **state) {
     (void)state;
     fake_counter *counter = machine_zone("intel-rapl:0", "package-0", 53e9, USUAL_RANGE_UJ, 50);
     wattle_window *window = wattle_window_open(machine_start(), NULL);
-    wt_trace trace = {0};
-    assert_true(wt_trace_open(&trace, machine_path("trace.csv"), 0.1, NULL));
+    wt_power_trace trace = {0};
+    assert_true(wt_power_trace_open(&trace, machine_path("trace.csv"), 0.1, NULL));
     for (size_t row = 0; row < 100; row++) {
         counter->detached = row >= 40 && row < 50;
         if (counter->detached) {
             machine_write(counter->path, "");
         }
         machine_skip(0.1);
-        wt_trace_advance(&trace, wattle_window_read(window, NULL));
+        wt_power_trace_advance(&trace, wattle_window_read(window, NULL));
     }
     machine_write(counter->path, "53500500000"); /* a tick just before the end */
     counter->detached = true;
     machine_skip(0.0001);
-    wt_trace_write(&trace, machine_read());
-    wt_trace_close(&trace);
+    wt_power_trace_close(&trace, machine_read());
     wattle_window_free(window);
 
     wattle_table *table = wattle_table_read(machine_path("trace.csv"), WATTLE_DECIMAL_POINT, NULL);
@@ -106,7 +130,7 @@ static void a_gpus_coarse_counter_makes_no_surges(void **state) {
         counter->detached = row % 4 == 3; /* its update comes just after this row */
         machine_skip(0.1);
         wattle_reading *to = wattle_window_read(window, NULL);
-        assert_near(wt_trace_total_w(from, to), 300, 1e-6);
+        assert_near(wt_total_between_w(from, to), 300, 1e-6);
         wattle_reading_free(from);
         from = to;
     }
@@ -173,6 +197,7 @@ static void others_that_keep_cpus_busy_are_warned_of(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         machine_test(net_energy_takes_off_the_idle_power_of_the_total),
+        machine_test(a_short_rest_is_doubted_and_has_no_range),
         machine_test(the_clock_is_that_of_busy_gpus),
         machine_test(a_record_needs_neither_meter_nor_command),
         machine_test(a_command_has_its_own_surroundings),
