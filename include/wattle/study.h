@@ -52,8 +52,8 @@ typedef struct {
 } wattle_study_run_options;
 
 /* Measures the blocks that are not done yet; once all are, analyses them. It fails with
- * WATTLE_NO_SENSOR if the protocol's sensors are absent or do not respond to load. Meanwhile it
- * replaces signal handlers as wattle_run_command does, and pins the calling thread. */
+ * WATTLE_NO_SENSOR if the protocol's sensors are absent, do not respond to load, or are lost.
+ * Meanwhile it replaces signal handlers as wattle_run_command does, and pins the calling thread. */
 wattle_report *wattle_study_run(const char *folder, const wattle_study_run_options *options,
                                 wattle_error *error);
 /* Measures a few blocks that are not data, and tells whether the machine is "ready" and the

@@ -14,8 +14,8 @@ void load_describe_processor(load_device *device);
 /* OpenBLAS reads its settings from the environment before main. Where those would start threads of
  * its own or leave it with slow kernels, this corrects them and starts the program again. */
 void load_settle_openblas(char **argv);
-/* The kernels to ask for in place of those chosen; NULL unless the choice is known to be poor. It
- * is apart from that so that it can be tested for processors other than the one at hand. */
+/* The kernels to ask for in place of those chosen; NULL unless the choice is known to be poor.
+ * Declared here so that tests can try processors other than the one at hand. */
 const char *load_better_kernels(const char *chosen, load_level level);
 
 /* The value in the first line such as "NAME : VALUE". */

@@ -81,10 +81,11 @@ static json_t *read_reply(wt_worker *worker, double time_s, wattle_error *error)
     const char *program = worker->study->protocol.program;
     wt_text line = {0};
     bool has_line = read_line(worker, &line, error);
-    json_t *reply = has_line ? wt_json_parse(program, line.data, NULL) : NULL;
+    const char *text = wt_text_string(&line);
+    json_t *reply = has_line ? wt_json_parse(program, text, NULL) : NULL;
     if (has_line && !reply) {
         wt_error_set(error, WATTLE_FAILED, "%s replied \"%.*s\", which is not a line of JSON",
-                     program, (int)fmin((double)strcspn(line.data, "\n"), 100), line.data);
+                     program, (int)fmin((double)strcspn(text, "\n"), 100), text);
     }
     wt_text_free(&line);
     if (json_object_get(reply, "error")) {

@@ -1,5 +1,6 @@
 """Studies under faults: nothing finished is lost, the folder verifies, and no worker is left."""
 
+import functools
 import os
 import random
 import resource
@@ -170,13 +171,11 @@ class Running(StudyTest):
 
     def test_nohup_keeps_it_going(self):
         self.of_commands("kill -HUP $PPID", window_s=[0.001], idle_s=0.001)
-        self.assertIn("signal 1 ", self.study("run", "s", "--time-only", status=1).stderr)
-        self.study(
-            "run",
-            "s",
-            "--time-only",
-            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN),
-        )
+        for action, status in ((signal.SIG_DFL, 1), (signal.SIG_IGN, 0)):
+            inherit = functools.partial(signal.signal, signal.SIGHUP, action)
+            self.study("run", "s", "--time-only", status=status, preexec_fn=inherit)
+        texts = [entry["text"] for entry in self.entries() if entry["type"] == "interruption"]
+        self.assertEqual(texts, ["stopped by signal 1 (Hangup)"])
 
     def test_a_signal_stops_it_with_a_word(self):
         self.frozen()
