@@ -4,6 +4,7 @@
 #include "base/array.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 typedef struct {
     const char *key;
@@ -78,7 +79,16 @@ static json_t *start_entry(wattle_report *report, json_t *list, const wt_finding
     return entry;
 }
 
-static void add_comparison(wattle_report *report, json_t *list, const wt_finding *f) {
+/* Every candidate may lack nearly every problem, so the lists share one string for each. */
+static json_t *name_unpaired(const wt_pairing *p, size_t index, json_t **names) {
+    size_t problem = p->unpaired[index];
+    names[problem] =
+        names[problem] ? names[problem] : wt_json_text(wt_dataset_problem(p->data, problem));
+    return json_incref(names[problem]);
+}
+
+static void add_comparison(wattle_report *report, json_t *list, const wt_finding *f,
+                           json_t **names) {
     const wt_pairing *p = &f->pairing;
     json_t *entry = start_entry(report, list, f);
     ADD_FIGURES(report, entry, {"pairs", (double)p->ratios.count});
@@ -107,7 +117,7 @@ static void add_comparison(wattle_report *report, json_t *list, const wt_finding
     wt_report_set(report, entry, "predicted", json_boolean(wt_metric_is_predicted(p->metric)));
     json_t *unpaired = wt_report_set(report, entry, "unpaired", json_array());
     for (size_t i = 0; i < p->unpaired_count; i++) {
-        wt_report_push(report, unpaired, wt_json_text(wt_dataset_problem(p->data, p->unpaired[i])));
+        wt_report_push(report, unpaired, name_unpaired(p, i, names));
     }
 }
 
@@ -196,15 +206,21 @@ bool wt_compare_add_json(const wt_comparison *c, wattle_error *error) {
                   wt_json_text(wt_finding_tool(c->findings, WT_BASELINE)));
     json_t *compared = wt_report_set(report, document, "comparisons", json_array());
     json_t *described = wt_report_set(report, document, "not_compared", json_array());
-    for (const wt_finding *f = c->findings; f < c->findings + c->count; f++) {
+    json_t **names = calloc(c->data.problems.count, sizeof(json_t *));
+    bool ok = names || wt_no_memory(error);
+    for (const wt_finding *f = c->findings; ok && f < c->findings + c->count; f++) {
         if (f->pairing.count > 0) {
-            add_comparison(report, compared, f);
+            add_comparison(report, compared, f, names);
             add_row(report->rows, f);
-        } else if (!add_description(report, described, f, error)) {
-            return false;
+        } else {
+            ok = add_description(report, described, f, error);
         }
     }
+    for (size_t i = 0; names && i < c->data.problems.count; i++) {
+        json_decref(names[i]);
+    }
+    free(names);
     add_ranking(c);
     add_model(c);
-    return true;
+    return ok;
 }
