@@ -1,5 +1,5 @@
 /* A benchmark from start to end. */
-#include "bench/findings.h"
+#include "bench/report.h"
 #include "bench/session.h"
 #include "meter/clock.h"
 #include "meter/meter.h"

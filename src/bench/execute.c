@@ -21,7 +21,7 @@ bool wt_errand_make(wt_errand *errand, const char *script, bool direct, wattle_e
         wt_script_words(script, errand->problem, strings);
     }
     return (!strings->failed || wt_no_memory(error)) &&
-           (strings->length <= WT_LONGEST_JOB ||
+           (strings->length <= WT_LONGEST_REQUEST ||
             wt_bad_input(error, "\"%.200s\" is too long once its problem is put in", script));
 }
 
@@ -64,7 +64,7 @@ bool wt_session_rest(wt_session *session, double time_s) {
     return may_go_on(session) && attend(session, wt_now_s() + time_s);
 }
 
-bool wt_errand_fail(const wt_errand *errand, const wt_job_result *result, wattle_error *error) {
+bool wt_errand_fail(const wt_errand *errand, const wt_reply *result, wattle_error *error) {
     char how[80];
     if (result->signal) {
         snprintf(how, sizeof how, "was ended by signal %d (%s)", result->signal,
@@ -84,9 +84,9 @@ bool wt_errand_fail(const wt_errand *errand, const wt_job_result *result, wattle
                      *errand->role ? "" : "; --ignore-failure measures it all the same");
 }
 
-bool wt_session_execute(wt_session *session, const wt_errand *errand, wt_job job,
-                        wt_job_result *result, wattle_error *error) {
-    bool sent = wt_runner_send(&session->runner, job, &errand->strings);
+bool wt_session_execute(wt_session *session, const wt_errand *errand, wt_request request,
+                        wt_reply *result, wattle_error *error) {
+    bool sent = wt_runner_send(&session->runner, request, &errand->strings);
     if (sent && !attend(session, INFINITY)) {
         return false;
     }
@@ -101,5 +101,6 @@ bool wt_session_execute(wt_session *session, const wt_errand *errand, wt_job job
     if (result->signal && !attend(session, wt_now_s() + 0.1)) {
         return false;
     }
-    return result->exit_status == 0 || job.ignore_failure || wt_errand_fail(errand, result, error);
+    return result->exit_status == 0 || request.ignore_failure ||
+           wt_errand_fail(errand, result, error);
 }

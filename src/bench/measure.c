@@ -20,16 +20,16 @@ static wt_errand errand_for(wt_session *session, const wt_bench_block *block, si
 /* Takes the errand over, since it is for one use. */
 static bool prepare(wt_session *session, wt_errand errand, const char *script,
                     wattle_error *error) {
-    wt_job_result result;
+    wt_reply result;
     bool ok = wt_session_rest(session, 0) &&
               (!script || (wt_errand_make(&errand, script, false, error) &&
-                           wt_session_execute(session, &errand, (wt_job){0}, &result, error)));
+                           wt_session_execute(session, &errand, (wt_request){0}, &result, error)));
     wt_text_free(&errand.strings);
     return ok;
 }
 
 /* The first word of the last line, so that `wc -c FILE` and `du` need no more. */
-static bool read_outcome(const wt_errand *errand, wt_job_result *result, double *outcome,
+static bool read_outcome(const wt_errand *errand, wt_reply *result, double *outcome,
                          wattle_error *error) {
     char *text = result->output;
     for (size_t end = strlen(text); end > 0 && isspace((unsigned char)text[end - 1]);) {
@@ -53,10 +53,10 @@ static bool read_outcome(const wt_errand *errand, wt_job_result *result, double 
 
 static bool find_outcome(wt_session *session, wt_errand errand, const char *script, double *outcome,
                          wattle_error *error) {
-    wt_job job = {.wants_output = true, .ignore_failure = true};
-    wt_job_result result;
+    wt_request request = {.wants_output = true, .ignore_failure = true};
+    wt_reply result;
     bool ok = !script || (wt_errand_make(&errand, script, false, error) &&
-                          wt_session_execute(session, &errand, job, &result, error) &&
+                          wt_session_execute(session, &errand, request, &result, error) &&
                           read_outcome(&errand, &result, outcome, error));
     wt_text_free(&errand.strings);
     return ok;
@@ -64,18 +64,18 @@ static bool find_outcome(wt_session *session, wt_errand errand, const char *scri
 
 bool wt_session_warm_up(wt_session *session, const wt_bench_block *block, wattle_error *error) {
     const wattle_bench_options *options = session->plan.given;
-    wt_job job = {.ignore_failure = options->ignore_failure};
+    wt_request request = {.ignore_failure = options->ignore_failure};
     bool ok = true;
     session->progress.warming_up = true;
     for (size_t i = 0; ok && i < session->plan.warmups * options->command_count; i++) {
         size_t index = block->order[i % options->command_count];
         const wattle_bench_command *command = &options->commands[index];
         wt_errand errand = errand_for(session, block, index, "");
-        wt_job_result result;
+        wt_reply result;
         ok = prepare(session, errand_for(session, block, index, "--prepare "), command->prepare,
                      error) &&
              wt_errand_make(&errand, command->command, session->plan.direct, error) &&
-             wt_session_execute(session, &errand, job, &result, error);
+             wt_session_execute(session, &errand, request, &result, error);
         wt_text_free(&errand.strings);
     }
     session->progress.warming_up = false;
@@ -83,19 +83,19 @@ bool wt_session_warm_up(wt_session *session, const wt_bench_block *block, wattle
 }
 
 static wattle_reading *watch(wt_session *session, const wt_bench_block *block, size_t index,
-                             const wt_errand *errand, wt_job_result *result, wattle_error *error) {
+                             const wt_errand *errand, wt_reply *result, wattle_error *error) {
     const wattle_bench_options *options = session->plan.given;
     const char *script = options->commands[index].prepare;
     /* A command that needs preparing cannot run twice in a window without that being measured. */
-    wt_job job = {.window_s = script ? 0 : session->window_s,
-                  .ignore_failure = options->ignore_failure};
+    wt_request request = {.window_s = script ? 0 : session->window_s,
+                          .ignore_failure = options->ignore_failure};
     if (!prepare(session, errand_for(session, block, index, "--prepare "), script, error) ||
         (options->cooldown_s > 0 && !wt_session_rest(session, options->cooldown_s))) {
         return NULL;
     }
     double busy_s = wt_proc_busy_s();
     wattle_window *window = wattle_window_open(session->meter, error);
-    wattle_reading *reading = window && wt_session_execute(session, errand, job, result, error)
+    wattle_reading *reading = window && wt_session_execute(session, errand, request, result, error)
                                   ? wattle_window_read(window, error)
                                   : NULL;
     wattle_window_free(window);
@@ -124,8 +124,7 @@ static void explain_misses(const wattle_reading *reading, wattle_error *error) {
 /* A window that the sensors saw less of than the others would pass for a saving, so it is measured
  * again, and if that does not help the benchmark ends. If they saw more, so would the others. */
 static wattle_reading *watch_well(wt_session *session, const wt_bench_block *block, size_t index,
-                                  const wt_errand *errand, wt_job_result *result,
-                                  wattle_error *error) {
+                                  const wt_errand *errand, wt_reply *result, wattle_error *error) {
     for (int tries = 1;; tries++) {
         wattle_reading *reading = watch(session, block, index, errand, result, error);
         if (!reading) {
@@ -152,7 +151,7 @@ bool wt_session_measure(wt_session *session, const wt_bench_block *block, size_t
                         wattle_error *error) {
     const wattle_bench_command *scripts = &session->plan.given->commands[command];
     wt_errand errand = errand_for(session, block, command, "");
-    wt_job_result result;
+    wt_reply result;
     wattle_reading *reading = wt_errand_make(&errand, scripts->command, session->plan.direct, error)
                                   ? watch_well(session, block, command, &errand, &result, error)
                                   : NULL;

@@ -1,5 +1,5 @@
 /* Putting the shards of a benchmark back together. */
-#include "bench/findings.h"
+#include "bench/report.h"
 
 #include "base/array.h"
 #include "base/number.h"

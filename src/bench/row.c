@@ -54,7 +54,7 @@ static void add_record(wt_session *session, const wt_window *window) {
     for (size_t i = 0; (word += strlen(word) + 1) < strings->data + strings->length; i++) {
         words[i] = word;
     }
-    const wt_job_result *result = window->result;
+    const wt_reply *result = window->result;
     wt_record record = {.argv = words[0] ? words : through_shell,
                         .reading = window->reading,
                         .outcome = {.exit_status = result->exit_status,

@@ -32,13 +32,13 @@ bool wt_runner_start(wt_process *runner, const wt_runner_options *options, wattl
     return wt_process_start(runner, wt_runner_serve, options, error);
 }
 
-bool wt_runner_send(wt_process *runner, wt_job job, const wt_text *strings) {
-    job.length = strings->length;
-    return wt_send_all(runner->socket, &job, sizeof job) &&
+bool wt_runner_send(wt_process *runner, wt_request request, const wt_text *strings) {
+    request.length = strings->length;
+    return wt_send_all(runner->socket, &request, sizeof request) &&
            wt_send_all(runner->socket, strings->data, strings->length);
 }
 
-bool wt_runner_receive(wt_process *runner, wt_job_result *result) {
+bool wt_runner_receive(wt_process *runner, wt_reply *result) {
     return wt_receive_all(runner->socket, result, sizeof *result);
 }
 

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "run/process.h"
 
-enum { WT_LONGEST_JOB = 1 << 19, WT_TAIL_BYTES = 800 };
+enum { WT_LONGEST_REQUEST = 1 << 19, WT_TAIL_BYTES = 800 };
 
 /* On the socket it is followed by `length` bytes of strings, each ending in a NUL: two NAME=VALUE
  * for the environment, the line for the shell, and any words to try first without one. */
@@ -19,7 +19,7 @@ typedef struct {
     double window_s; /* run it again until this long has passed */
     bool wants_output;
     bool ignore_failure;
-} wt_job;
+} wt_request;
 
 typedef struct {
     int cause;               /* the errno of a shell that could not be started, or 0 */
@@ -27,7 +27,7 @@ typedef struct {
     size_t repeats;
     double time_s, cpu_time_s;                         /* of them all */
     char output[WT_TAIL_BYTES], errors[WT_TAIL_BYTES]; /* the ends of what it printed */
-} wt_job_result;
+} wt_reply;
 
 typedef struct {
     const char *shell;
@@ -37,8 +37,8 @@ typedef struct {
 /* Start it before there are threads, a meter or signal handlers, and stop it whatever happens. */
 bool wt_runner_start(wt_process *runner, const wt_runner_options *options, wattle_error *error);
 /* The result is ready once the runner's socket can be read. Both are false if it has gone. */
-bool wt_runner_send(wt_process *runner, wt_job job, const wt_text *strings);
-bool wt_runner_receive(wt_process *runner, wt_job_result *result);
+bool wt_runner_send(wt_process *runner, wt_request request, const wt_text *strings);
+bool wt_runner_receive(wt_process *runner, wt_reply *result);
 /* If `tidy`, all that the commands started is ended first. */
 void wt_runner_stop(wt_process *runner, bool tidy);
 

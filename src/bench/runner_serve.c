@@ -1,4 +1,4 @@
-/* The runner's own side: it takes jobs until the socket closes. */
+/* The runner's own side: it takes requests until the socket closes. */
 #include "bench/runner.h"
 
 #include "base/array.h"
@@ -84,9 +84,10 @@ static bool copy_environment(server *s) {
     return s->environment != NULL;
 }
 
-static bool receive(server *s, wt_job *job) {
-    if (!wt_receive_all(s->socket, job, sizeof *job) || job->length > WT_LONGEST_JOB ||
-        !wt_receive_all(s->socket, s->strings, job->length)) {
+static bool receive(server *s, wt_request *request) {
+    if (!wt_receive_all(s->socket, request, sizeof *request) ||
+        request->length > WT_LONGEST_REQUEST ||
+        !wt_receive_all(s->socket, s->strings, request->length)) {
         return false;
     }
     char *next = s->strings;
@@ -95,7 +96,7 @@ static bool receive(server *s, wt_job *job) {
     }
     s->line = next;
     size_t count = 0;
-    while ((next += strlen(next) + 1) < s->strings + job->length && count <= WT_MOST_WORDS) {
+    while ((next += strlen(next) + 1) < s->strings + request->length && count <= WT_MOST_WORDS) {
         s->words[count++] = next;
     }
     s->words[count] = NULL;
@@ -103,8 +104,8 @@ static bool receive(server *s, wt_job *job) {
 }
 
 /* What cannot be executed directly, such as a builtin, is left to the shell to run or explain. */
-static int spawn(server *s, const wt_job *job, pid_t *pid) {
-    const posix_spawn_file_actions_t *streams = &s->streams[job->wants_output];
+static int spawn(server *s, const wt_request *request, pid_t *pid) {
+    const posix_spawn_file_actions_t *streams = &s->streams[request->wants_output];
     if (s->words[0] &&
         posix_spawnp(pid, s->words[0], streams, &s->attributes, s->words, s->environment) == 0) {
         return 0;
@@ -127,7 +128,7 @@ static void keep_tail(int pipe, char tail[static WT_TAIL_BYTES]) {
 }
 
 /* Orphans of the command come to us, and are waited for on the way. */
-static bool has_ended(const server *s, pid_t pid, wt_job_result *result) {
+static bool has_ended(const server *s, pid_t pid, wt_reply *result) {
     struct signalfd_siginfo notice;
     if (read(s->endings, &notice, sizeof notice) < 0) {
         return false;
@@ -147,7 +148,7 @@ static bool has_ended(const server *s, pid_t pid, wt_job_result *result) {
 }
 
 /* False if wattle went away meanwhile. */
-static bool await(const server *s, pid_t pid, wt_job_result *result) {
+static bool await(const server *s, pid_t pid, wt_reply *result) {
     struct pollfd watched[] = {{.fd = s->socket, .events = POLLIN},
                                {.fd = s->endings, .events = POLLIN},
                                {.fd = s->output[0], .events = POLLIN},
@@ -163,31 +164,31 @@ static bool await(const server *s, pid_t pid, wt_job_result *result) {
     return true;
 }
 
-static bool perform(server *s, const wt_job *job) {
-    wt_job_result result = {0};
+static bool perform(server *s, const wt_request *request) {
+    wt_reply result = {0};
     double start_s = wt_now_s();
     do {
         pid_t pid = 0;
         result.errors[0] = '\0';
-        result.cause = spawn(s, job, &pid);
+        result.cause = spawn(s, request, &pid);
         if (!result.cause && !await(s, pid, &result)) {
             return false;
         }
         result.repeats++;
         result.time_s = wt_now_s() - start_s;
-    } while (!result.cause && (!result.exit_status || job->ignore_failure) &&
-             result.time_s < job->window_s);
+    } while (!result.cause && (!result.exit_status || request->ignore_failure) &&
+             result.time_s < request->window_s);
     return wt_send_all(s->socket, &result, sizeof result);
 }
 
 int wt_runner_serve(int socket, const void *subject) {
     const wt_runner_options *options = subject;
-    server s = {.shell = options->shell, .socket = socket, .strings = malloc(WT_LONGEST_JOB)};
+    server s = {.shell = options->shell, .socket = socket, .strings = malloc(WT_LONGEST_REQUEST)};
     prctl(PR_SET_NAME, "bench-runner"); /* so that killing wattle by name passes it over */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     if (s.strings && block_signals(&s) && open_streams(&s, options->output) &&
         copy_environment(&s)) {
-        for (wt_job job; receive(&s, &job) && perform(&s, &job);) {
+        for (wt_request request; receive(&s, &request) && perform(&s, &request);) {
         }
     }
     wt_end_descendants();

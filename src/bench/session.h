@@ -49,18 +49,18 @@ typedef struct {
 } wt_errand;
 
 bool wt_errand_make(wt_errand *errand, const char *script, bool direct, wattle_error *error);
-/* A command that fails is a failure here, unless the job ignores that. */
-bool wt_session_execute(wt_session *session, const wt_errand *errand, wt_job job,
-                        wt_job_result *result, wattle_error *error);
+/* A command that fails is a failure here, unless the request ignores that. */
+bool wt_session_execute(wt_session *session, const wt_errand *errand, wt_request request,
+                        wt_reply *result, wattle_error *error);
 /* Explains how it failed. Always false. */
-bool wt_errand_fail(const wt_errand *errand, const wt_job_result *result, wattle_error *error);
+bool wt_errand_fail(const wt_errand *errand, const wt_reply *result, wattle_error *error);
 /* Waits, minding signals. */
 bool wt_session_rest(wt_session *session, double time_s);
 
 /* row.c. Adds what one run of those in the window used. */
 typedef struct {
     const wt_errand *errand;
-    const wt_job_result *result;
+    const wt_reply *result;
     const wattle_reading *reading;
     size_t block;
     double outcome; /* NAN if there is none */

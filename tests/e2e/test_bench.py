@@ -68,6 +68,7 @@ class Verdict(BenchTest):
         self.assertNotRegex(text, "On exactly these|this is CPU time")
         text = self.wattle(*FIXED, "--runs", 3, "--metric", "cpu_j", self.rivals()[-1]).stdout
         self.assertIn("uses 1.00 J of cpu_j a run", text)
+        self.wattle(*FIXED, "--runs", 1, "--metric", "gpu_j", "true", status=2)
 
     def test_a_regression_fails_the_gate(self):
         gated = (*FIXED, "--runs", 4, *self.rivals(), "--fail-if-worse", "5%")

@@ -1,5 +1,5 @@
 /* How a benchmark went: why it ended, and how it was run. */
-#include "bench/findings.h"
+#include "bench/report.h"
 
 #include "base/units.h"
 #include "store/store.h"

@@ -1,4 +1,4 @@
-#include "bench/findings.h"
+#include "bench/report.h"
 
 #include "base/units.h"
 #include "compare/for_bench.h"
@@ -6,6 +6,11 @@
 
 #include <math.h>
 #include <string.h>
+
+/* A benchmark that answers nothing, and above all a gate, has not succeeded. */
+static void fail(wattle_report *report, wattle_status status) {
+    report->exit_status = report->exit_status ? report->exit_status : (int)status;
+}
 
 static void say_alone(wattle_report *report, const wt_roster *roster, const char *metric) {
     const char *tool = wt_keys_get(&roster->tools, 0);
@@ -16,6 +21,7 @@ static void say_alone(wattle_report *report, const wt_roster *roster, const char
     if (isnan(total.value)) {
         wt_report_say(report, WT_BLOCK_ANSWER, "Not every run of %s has a reading of %s", tool,
                       metric);
+        fail(report, WATTLE_BAD_INPUT);
         return;
     }
     char interval[128] = "";
@@ -69,8 +75,7 @@ static wattle_report *judge(wattle_report *report, const wattle_compare_options 
     wattle_report *verdict = wt_compare_benchmark(report->rows, options, report, &cause);
     if (!verdict) {
         wt_report_say(report, WT_BLOCK_ANSWER, "There is no verdict: %s", cause.message);
-        /* A benchmark that answers nothing, and above all a gate, has not succeeded. */
-        report->exit_status = report->exit_status ? report->exit_status : (int)cause.status;
+        fail(report, cause.status);
     }
     return verdict;
 }
@@ -100,7 +105,7 @@ static void describe(wattle_report *report, const wt_roster *roster, const wt_co
         wt_course_describe(report, course, wt_bench_precision(report->rows, &options, tools));
     }
     wt_bench_plot(report, roster);
-    wt_bench_doubt(report, roster);
+    wt_bench_warn(report, roster);
     if (led) {
         wt_report_say(report, WT_BLOCK_HEADING, "In more detail");
         take_opening(report, verdict, WT_BLOCK_SENTENCE);

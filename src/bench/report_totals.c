@@ -1,5 +1,5 @@
 /* Each command's own figures, as a grid, as JSON and as plots. */
-#include "bench/findings.h"
+#include "bench/report.h"
 
 #include "report/plot.h"
 

@@ -1,6 +1,6 @@
 /* The report on a benchmark's rows, whether they were just run, resumed or merged from shards. */
-#ifndef WT_BENCH_FINDINGS_H
-#define WT_BENCH_FINDINGS_H
+#ifndef WT_BENCH_REPORT_H
+#define WT_BENCH_REPORT_H
 
 #include "bench/pace.h"
 #include "bench/summary.h"
@@ -18,20 +18,21 @@ typedef struct {
     double other_cpus; /* kept busy by other processes while energy was measured, or NAN */
 } wt_course;
 
-/* findings.c. `course` is NULL for merged shards, and `compare` may be. */
+/* report.c. `course` is NULL for merged shards, and `compare` may be. */
 void wt_bench_conclude(wattle_report *report, const wt_course *course,
                        const wattle_compare_options *compare);
 
-/* course.c. Says why it ended early, if it did, and sets the exit status to match. */
+/* report_course.c. Says why it ended early, if it did, and sets the exit status to match. */
 void wt_course_announce(wattle_report *report, const wt_course *course);
 /* `precision` is what was reached, or NAN. */
 void wt_course_describe(wattle_report *report, const wt_course *course, double precision);
 
-/* totals.c. The grid of commands, and its JSON. */
+/* report_totals.c. The grid of commands, and its JSON. */
 void wt_bench_tabulate(wattle_report *report, const wt_roster *roster);
 void wt_bench_plot(wattle_report *report, const wt_roster *roster);
 
-/* doubts.c. Warns of what the runs were warned of, once each, and of outliers and drift. */
-void wt_bench_doubt(wattle_report *report, const wt_roster *roster);
+/* report_warnings.c. Warns of what the runs were warned of, once each, and of outliers and drift.
+ */
+void wt_bench_warn(wattle_report *report, const wt_roster *roster);
 
 #endif

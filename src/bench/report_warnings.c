@@ -1,5 +1,5 @@
 /* Reasons to doubt a benchmark. */
-#include "bench/findings.h"
+#include "bench/report.h"
 
 #include "base/number.h"
 
@@ -96,7 +96,7 @@ static bool find_deviations(const wt_roster *roster, double *deviations) {
 }
 
 /* The first third against the last, if they are 10% and four standard errors apart. */
-static void doubt_drift(wattle_report *report, const double *deviations, size_t runs) {
+static void warn_of_drift(wattle_report *report, const double *deviations, size_t runs) {
     size_t third = runs / 3;
     const double *late = deviations + runs - third;
     double change = gsl_stats_mean(late, 1, third) - gsl_stats_mean(deviations, 1, third);
@@ -112,8 +112,8 @@ static void doubt_drift(wattle_report *report, const double *deviations, size_t 
 }
 
 /* Over 1.5 times the usual, and ten robust standard deviations: far beyond a mere long tail. */
-static void doubt_outliers(wattle_report *report, const wt_roster *roster, const double *deviations,
-                           double *work) {
+static void warn_of_outliers(wattle_report *report, const wt_roster *roster,
+                             const double *deviations, double *work) {
     size_t runs = wattle_table_rows(roster->rows);
     double bound = fmax(log(1.5), 10 * gsl_stats_mad(deviations, 1, runs, work));
     size_t worst = gsl_stats_max_index(deviations, 1, runs);
@@ -134,15 +134,15 @@ static void doubt_outliers(wattle_report *report, const wt_roster *roster, const
     }
 }
 
-void wt_bench_doubt(wattle_report *report, const wt_roster *roster) {
+void wt_bench_warn(wattle_report *report, const wt_roster *roster) {
     pass_on_warnings(report);
     count_flaws(report);
     size_t runs = wattle_table_rows(roster->rows);
     double *deviations = calloc(2 * runs, sizeof *deviations);
     if (deviations && runs >= 12 && runs >= 3 * roster->pairs.count &&
         find_deviations(roster, deviations)) {
-        doubt_drift(report, deviations, runs);
-        doubt_outliers(report, roster, deviations, deviations + runs);
+        warn_of_drift(report, deviations, runs);
+        warn_of_outliers(report, roster, deviations, deviations + runs);
     }
     free(deviations);
 }
