@@ -188,7 +188,7 @@ wattle_report *wattle_bench(const wattle_bench_options *options, wattle_error *e
     bool begun =
         session.report && wt_plan_make(&session.plan, options, &cause) && begin(&session, &cause);
     wt_stop stop = begun ? run_all(&session, &cause) : WT_FAILED;
-    wt_runner_stop(&session.runner, stop == WT_INTERRUPTED);
+    wt_runner_stop(&session.runner, stop == WT_INTERRUPTED || stop == WT_FAILED);
     wattle_meter_free(session.meter);
     bool ok = stop != WT_FAILED || session.pace.blocks > 0;
     if (ok) {

@@ -49,6 +49,10 @@ class Failures(test_bench.BenchTest):
         result = self.wattle("bench", "--outcome", "echo many", "true", status=1)
         self.assertIn('printed "many", not a number', result.stderr)
 
+    def test_a_failure_leaves_nothing_running(self):
+        self.wattle("bench", "sleep 600 & echo $! > pid; false", status=1)
+        self.assertFalse(is_running(int(self.lines("pid")[0])))
+
     def test_a_late_failure_keeps_what_was_finished(self):
         fails = "echo >> log; [ $(wc -l < log) != 4 ]"
         document = self.json(*FIXED, "--runs", 5, fails, "--no-store", status=1)
