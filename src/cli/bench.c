@@ -50,9 +50,6 @@ static int run(const cli_args *args, wattle_error *error) {
         report = cli_value(args, "merge") ? merge(args, &read, error) : measure(args, &read, error);
     }
     cli_bench_options_free(&read);
-    /* Neither a closed pipe nor one file that is too large may cost the other outputs. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
     int status = cli_deliver(args, report, stdout, error);
     if (status == 128 + SIGINT) {
         signal(SIGINT, SIG_DFL); /* a shell leaves its loop only if we die of it */
