@@ -5,8 +5,11 @@ import time
 from pathlib import Path
 
 from machines import MachineTest
+from support import ROOT
 
 LAUNCHERS = ("SLURM", "OMPI_", "PMI", "MPI_")
+# A job's folder as the first release wrote it. It must never be changed.
+FORMAT_1 = ROOT / "tests" / "fixtures" / "job-1"
 
 
 class JobTest(MachineTest):
@@ -54,15 +57,17 @@ class JobTest(MachineTest):
         (run,) = self.json("import", "job", *options)["runs"]
         return run
 
-    def keepers(self):
-        """Those of this test, which alone have its folder as theirs."""
-        found = []
+    def processes(self):
+        """The names of this test's, which alone have its folder as theirs, by their ids."""
+        found = {}
         for process in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                ours = (process / "cwd").readlink() == self.folder.resolve()
-                if ours and (process / "comm").read_text() == "wattle-keeper\n":
-                    found.append(int(process.name))
+                if (process / "cwd").readlink() == self.folder.resolve():
+                    found[int(process.name)] = (process / "comm").read_text().strip()
         return found
+
+    def keepers(self):
+        return [pid for pid, name in self.processes().items() if name == "wattle-keeper"]
 
     def wait_until(self, condition):
         deadline = time.monotonic() + 100

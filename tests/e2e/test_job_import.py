@@ -2,6 +2,7 @@
 
 import shutil
 
+from jobs import FORMAT_1
 from support import CommandTest
 
 
@@ -32,6 +33,32 @@ class JobFolder(CommandTest):
     def total(self, *paths):
         (run,) = self.json("import", *(paths or ["job"]))["runs"]
         return run
+
+    def test_the_first_releases_files_open_whole(self):
+        # Two steps overlap on n1, n2's counter wraps, and n3 left nothing.
+        expected = {
+            "job": "4242",
+            "tool": "solver",
+            "mesh": "fine",
+            "command": ["sh", "-c", "echo started; read status; exit $status"],
+            "exit_status": 3,
+            "steps": 2,
+            "ranks": 4,
+            "time_s": 1.384688,
+            "cpu_time_s": 0.006748,
+            "energy_j": 217,
+            "cpu_j": 70,
+            "dram_j": 7,
+            "gpu_j": 140,
+            "cost": 2.17e-5,
+            "carbon_g": 0.0217,
+            "missing_nodes": ["n3"],
+            "partial": True,
+        }
+        run = self.total(FORMAT_1)
+        self.assertEqual({key: run[key] for key in expected}, expected)
+        nodes = [(node["node"], node["energy_j"], node["ended"]) for node in run["nodes"]]
+        self.assertEqual(nodes, [("n1", 124, True), ("n2", 93, True)])
 
     def test_missing_nodes_are_named_from_any_file_that_has_the_list(self):
         self.node("login.example.org", step_nodes=9)
