@@ -227,6 +227,9 @@ bool wt_job_import(const wt_keys *files, const wattle_import_options *options,
     for (size_t i = 0; ok && i < files->count; i++) {
         ok = wt_job_read(&all, wt_keys_get(files, i), error);
     }
+    if (ok) {
+        wt_job_steady_dates(all.files, all.ids.count);
+    }
     ok = ok && (group(&all, &g) || wt_no_memory(error)) &&
          add_runs(&all, &g, options, report, error) &&
          (!wt_join_table(options, 0) || join(&all, options, report, error));

@@ -93,7 +93,10 @@ typedef struct {
     wt_text missing_ranks;                         /* "2-3, 6" */
 } wt_job_total;
 
-/* job_sum.c. Fills in the nodes and the reading. False when out of memory. */
+/* job_sum.c. Dates each machine's files from its first one, by its monotonic clock, since the wall
+ * clock may have been set between them. Reorders `files`. */
+void wt_job_steady_dates(wt_job_file *files, size_t count);
+/* Fills in the nodes and the reading. False when out of memory. */
 bool wt_job_sum(wt_job_total *total);
 /* job_steps.c. Then the time, and what is missing. */
 bool wt_job_check_steps(wt_job_total *total, wattle_error *error);

@@ -18,11 +18,24 @@ static int machine_order(const wt_job_file *a, const wt_job_file *b) {
     return a->boot != b->boot ? WT_ORDER(a->boot, b->boot) : WT_ORDER(a->sensors, b->sensors);
 }
 
-static int by_node(const void *left, const void *right) {
-    const wt_job_file *a = *(const wt_job_file *const *)left;
-    const wt_job_file *b = *(const wt_job_file *const *)right;
+static int by_machine(const void *left, const void *right) {
+    const wt_job_file *a = left;
+    const wt_job_file *b = right;
     int order = machine_order(a, b);
     return order ? order : WT_ORDER(a->start_s, b->start_s);
+}
+
+static int by_node(const void *left, const void *right) {
+    return by_machine(*(const wt_job_file *const *)left, *(const wt_job_file *const *)right);
+}
+
+void wt_job_steady_dates(wt_job_file *files, size_t count) {
+    qsort(files, count, sizeof *files, by_machine);
+    for (size_t i = 1; i < count; i++) {
+        if (machine_order(&files[i - 1], &files[i]) == 0) {
+            files[i].started = files[i - 1].started + (files[i].start_s - files[i - 1].start_s);
+        }
+    }
 }
 
 static int by_hardware(const void *left, const void *right) {

@@ -2,6 +2,7 @@
 #include "run/job.h"
 
 #include "base/array.h"
+#include "base/units.h"
 #include "meter/clock.h"
 #include "meter/meter.h"
 #include "run/job_detach.h"
@@ -59,6 +60,12 @@ static bool save(keeper *k, wattle_error *error) {
     wt_reading_total(reading);
     wt_reading_raise_doubts(reading);
     bool ok = wt_node_save(k->job, &k->account, reading, error);
+    if (!ok && !isnan(reading->energy_j)) { /* a rank's warning is then the only record */
+        bool is_whole = !reading->partial && json_array_size(k->account.domains) == 0;
+        wt_error_set_place(error, "%s%s in %s could not be saved", is_whole ? "" : "at least ",
+                           wt_quantity(reading->energy_j, WT_JOULES).text,
+                           wt_quantity(reading->time_s, WT_SECONDS).text);
+    }
     wattle_reading_free(reading);
     return ok;
 }

@@ -1,10 +1,16 @@
 """wattle run --job-dir: ranks on fake machines. scripts/test-cluster has the real launchers."""
 
+import contextlib
+import json
 import os
+import random
+import resource
 import shutil
 import signal
+import time
 
-from jobs import JobTest
+from faults import stepped_clock
+from jobs import FORMAT_1, JobTest
 
 J = 10**6
 
@@ -90,6 +96,12 @@ class OneNode(JobTest):
         self.assertEqual(document["energy_j"], 2000)
         self.assertIn("shared a node", document["warnings"][0])
 
+    def test_a_file_still_has_every_key_of_format_1(self):
+        self.end(self.task(0, of=1))
+        new, old = (json.loads(path.read_text()) for path in (*self.files(), min(FORMAT_1.iterdir())))
+        self.assertLessEqual(old.keys(), new.keys())
+        self.assertLessEqual(old["domains"][0].keys(), new["domains"][0].keys())
+
     def test_two_names_for_one_machine_are_noticed(self):
         self.end(self.task(0, of=1, node="../a"), self.task(0, of=1, node="b"))
         self.assertEqual([file.name.split(".")[0] for file in self.files()], ["_", "b"])
@@ -148,6 +160,55 @@ class Faults(JobTest):
         run = self.total()
         self.assertEqual((run["energy_j"], run["partial"]), (8, True))
         self.assertIn("was killed, on n1", run["warnings"][0])
+
+    def test_a_wall_clock_that_is_set_between_two_steps_side_by_side(self):
+        clock = stepped_clock(self)
+        for size in 5000, -5000:
+            clock.step(0)
+            first = self.task(0, "--tool", "first", of=1, step=0, **clock.env)
+            self.spend(self.package, 1 * J)
+            clock.step(size)
+            inner = self.task(0, "--tool", "first", of=1, step=1, **clock.env)
+            other = self.task(0, "--tool", "second", of=1, step=2, **clock.env)
+            self.spend(self.package, 20 * J)
+            self.end(other, inner, first)
+            run, later = self.json("import", "job")["runs"]
+            self.assertEqual((run["energy_j"], later["tool"]), (21, "second"))
+            self.assertAlmostEqual(run["time_s"], run["nodes"][0]["time_s"], delta=1e-4)
+            shutil.rmtree(self.folder / "job")
+
+    def test_a_full_disk_keeps_the_last_file_and_says_what_it_lacks(self):
+        rank = self.task(0, of=1)
+        self.wait_until(self.files)
+        (keeper,) = self.keepers()
+        resource.prlimit(keeper, resource.RLIMIT_FSIZE, (100, 100))
+        self.spend(self.package, 8 * J)
+        self.assertIn("8.00 J in", self.end(rank))
+        self.assertEqual(list((self.folder / "job").iterdir()), self.files())
+        self.assertFalse(self.total()["nodes"][0]["ended"])
+
+    def test_a_closed_pipe_changes_neither_the_status_nor_the_file(self):
+        rank = self.task(0, of=1)
+        rank.stdout.close()
+        rank.stderr.close()
+        self.spend(self.package, 8 * J)
+        rank.stdin.write("7\n")
+        rank.stdin.close()
+        self.assertEqual(rank.wait(), 7)
+        self.assertEqual(self.total()["energy_j"], 8)
+
+    def test_kills_at_any_moment_leave_whole_files_and_no_process(self):
+        rng = random.Random(1)
+        self.end(self.task(0, of=1, step=99))
+        for step in range(20):
+            rank = self.task(0, of=1, step=step, wait=False)
+            time.sleep(rng.uniform(0, 0.03))
+            for keeper in self.keepers() if step % 2 else ():
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(keeper, signal.SIGKILL)
+            rank.kill()
+        self.wait_until(lambda: not self.processes())
+        self.assertEqual(self.total()["steps"], len(self.files()))
 
     def test_a_folder_that_goes_away_is_reported(self):
         rank = self.task(0, of=1)
