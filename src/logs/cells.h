@@ -62,7 +62,7 @@ bool wt_cell_is_doubtful(wt_cell cell);
 double wt_cell_number(wt_cell cell, wattle_decimal mark, wt_cell *rest);
 /* For a figure that is never grouped, so that "1,234" and "1.234" are a little over 1. */
 double wt_cell_ungrouped(wt_cell cell, wt_cell *rest);
-/* For a figure that never has three decimals, so that both are 1234. */
+/* For a whole number, so that both are 1234. */
 double wt_cell_grouped(wt_cell cell, wt_cell *rest);
 /* As wt_cell_number, in `unit`, which may follow the number; a bare one is multiplied by `scale`.
  */

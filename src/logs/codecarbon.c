@@ -38,7 +38,6 @@ typedef struct {
     size_t columns[COLUMNS], width;
     double scales[FIGURES]; /* to seconds and joules */
     char separator;
-    wt_cells cells;
     tracked *runs;
     size_t count, capacity;
     wt_keys ids;
@@ -55,7 +54,7 @@ static bool recognises(const char *line) {
 static wattle_decimal decimal_of(const reader *self, const wt_log *log) {
     wattle_decimal mark = log->options->decimal;
     for (size_t i = 0; !mark && i < FIGURES; i++) {
-        mark = wt_cell_decimal(wt_cells_at(&self->cells, self->columns[i]));
+        mark = wt_cell_decimal(wt_cells_at(&log->cells, self->columns[i]));
     }
     return mark;
 }
@@ -63,7 +62,7 @@ static wattle_decimal decimal_of(const reader *self, const wt_log *log) {
 static tracked parse_row(const reader *self, wt_log *log, wattle_decimal mark) {
     wt_cell cells[COLUMNS];
     for (size_t i = 0; i < COLUMNS; i++) {
-        cells[i] = wt_cells_at(&self->cells, self->columns[i]);
+        cells[i] = wt_cells_at(&log->cells, self->columns[i]);
     }
     for (size_t i = ID; i < COLUMNS; i++) { /* R writes NA for a cell that was empty */
         cells[i] = wt_cell_is(cells[i], "NA") ? wt_cell_of("") : cells[i];
@@ -115,38 +114,37 @@ static bool keep_row(reader *self, const tracked *row) {
 static bool take_row(reader *self, wt_log *log, wattle_error *error) {
     wattle_decimal mark = decimal_of(self, log);
     for (size_t i = 0; !mark && i < FIGURES; i++) {
-        wt_cell cell = wt_cells_at(&self->cells, self->columns[i]);
+        wt_cell cell = wt_cells_at(&log->cells, self->columns[i]);
         if (wt_cell_is_doubtful(cell)) {
             return wt_log_ask_decimal(log, cell, error);
         }
     }
     tracked row = parse_row(self, log, mark);
-    bool is_sum = self->columns[STAMP] != WT_ABSENT &&
-                  !strpbrk(wt_cell_string(wt_cells_at(&self->cells, self->columns[STAMP])).text,
-                           "0123456789");
+    bool is_sum =
+        self->columns[STAMP] != WT_ABSENT &&
+        !strpbrk(wt_cell_string(wt_cells_at(&log->cells, self->columns[STAMP])).text, "0123456789");
     /* Another version's row, appended under this header, has other figures in these columns. */
-    if (self->cells.count != self->width || !(row.figures[DURATION] >= 0) || is_sum) {
+    if (log->cells.count != self->width || !(row.figures[DURATION] >= 0) || is_sum) {
         wt_log_skip(log);
         return true;
     }
     return keep_row(self, &row) || wt_no_memory(error);
 }
 
-static bool take_line(reader *self, wt_log *log, const char *line, size_t length,
-                      wattle_error *error) {
+static bool take_line(reader *self, wt_log *log, const char *line, wattle_error *error) {
     if (recognises(line)) {
-        self->separator = wt_header_split(&self->cells, line, log->lines);
-        self->width = self->cells.count;
+        self->separator = wt_header_split(&log->cells, line, log->lines);
+        self->width = log->cells.count;
         for (size_t i = 0; i < COLUMNS; i++) {
-            self->columns[i] = wt_header_find_quantity(&self->cells, headings[i]);
+            self->columns[i] = wt_header_find_quantity(&log->cells, headings[i]);
         }
         for (size_t i = 0; i < FIGURES; i++) {
             self->scales[i] =
-                wt_heading_scale(&self->cells, self->columns[i], i == DURATION ? 1 : KWH_J);
+                wt_heading_scale(&log->cells, self->columns[i], i == DURATION ? 1 : KWH_J);
         }
     } else if (self->width > 0 && strpbrk(line, "0123456789")) {
-        wt_cells_split(&self->cells, line, length, self->separator);
-        wt_cells_trim(&self->cells, self->width);
+        wt_log_split(log, line, self->separator);
+        wt_cells_trim(&log->cells, self->width);
         return take_row(self, log, error);
     }
     return true;
@@ -194,16 +192,13 @@ static bool deliver(wt_log *log, const tracked *run, wattle_error *error) {
 
 static bool read_log(wt_log *log, wattle_error *error) {
     reader self = {0};
-    size_t length = 0;
     bool ok = true;
-    for (const char *line; ok && (line = wt_lines_next(log->lines, &length));) {
-        ok = take_line(&self, log, line, length, error);
+    for (const char *line; ok && (line = wt_lines_next(log->lines));) {
+        ok = take_line(&self, log, line, error);
     }
-    ok = ok && (!self.cells.failed || wt_no_memory(error));
     for (size_t i = 0; ok && i < self.count; i++) {
         ok = deliver(log, &self.runs[i], error);
     }
-    free(self.cells.items);
     free(self.runs);
     free(self.latest);
     wt_keys_free(&self.ids);

@@ -14,8 +14,6 @@ static const wt_log_format *const formats[] = {
 
 /* A generic table's header is below a title or some settings at most. */
 enum { GENERIC_LINES = 200 };
-/* Of any tool: turbostat's "Pkg_J". */
-enum { SHORTEST_SIGN = 5 };
 
 const char *wattle_import_format(size_t index) {
     return index < WT_COUNT(formats) ? formats[index]->name : NULL;
@@ -31,8 +29,7 @@ const wt_log_format *wt_format_named(const char *name, wattle_error *error) {
 }
 
 static const wt_log_format *tool_of(const char *line) {
-    bool is_long_enough = strnlen(line, SHORTEST_SIGN) == SHORTEST_SIGN;
-    for (size_t i = 0; is_long_enough && i < WT_COUNT(formats); i++) {
+    for (size_t i = 0; i < WT_COUNT(formats); i++) {
         if (!formats[i]->is_generic && formats[i]->recognises(line)) {
             return formats[i];
         }
@@ -79,9 +76,8 @@ const wt_log_format *wt_format_recognise(wt_lines *lines, const char *columns) {
         if (!format && lines->number == 0) {
             format = generic_format(lines);
         }
-        size_t length = 0;
         for (size_t i = 0; !format && (i == 0 || i < count); i++) {
-            count = wt_lines_next(lines, &length) ? count + (count == 0) : 0;
+            count = wt_lines_next(lines) ? count + (count == 0) : 0;
         }
     }
     return format;

@@ -98,7 +98,8 @@ static bool read_pass(reading_of_log *self, const wt_log_format *format, wt_line
                   .surveying = surveying};
     size_t informative = import->informative;
     begin_run(&log);
-    bool ok = format->read(&log, error);
+    bool ok = format->read(&log, error) && (!log.cells.failed || wt_no_memory(error));
+    free(log.cells.items);
     ok = wt_lines_check(lines, error) && ok && wt_log_end_run(&log, error);
     if (ok && !surveying && import->informative == informative) {
         wattle_error lack = {0};

@@ -5,7 +5,6 @@
 #include "base/array.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -22,7 +21,6 @@ enum { DOMAINS = WT_COUNT(domains), NO_DOMAIN = DOMAINS };
 typedef enum { EVENT = 1, METRIC = 2, STATISTIC = 4 } printing;
 
 typedef struct {
-    wt_cells cells;
     unsigned printed[DOMAINS]; /* in the run under way */
     size_t metered;            /* the domain that likwid-powermeter last named */
     size_t series[DOMAINS];    /* in a timeline, its place among the metrics, from 1 */
@@ -87,7 +85,7 @@ static double fold(const wt_cells *cells, size_t first, size_t count, bool great
 }
 
 static bool take_table_row(reader *self, wt_log *log, size_t first, wattle_error *error) {
-    const wt_cells *cells = &self->cells;
+    const wt_cells *cells = &log->cells;
     wt_cell name = wt_cells_at(cells, first);
     bool is_statistic = wt_cell_ends(name, "STAT");
     if (wt_cell_starts(name, "Runtime (RDTSC)") || wt_cell_starts(name, "RDTSC Runtime")) {
@@ -114,10 +112,10 @@ static bool take_table_row(reader *self, wt_log *log, size_t first, wattle_error
 }
 
 /* "# GID|MetricsCount|CpuCount|Total runtime [s]|" and the metrics' names. */
-static void take_timeline_header(reader *self) {
+static void take_timeline_header(reader *self, const wt_log *log) {
     self->is_timeline = true;
-    for (size_t i = 4; i < self->cells.count; i++) {
-        size_t domain = domain_of_row(self->cells.items[i]);
+    for (size_t i = 4; i < log->cells.count; i++) {
+        size_t domain = domain_of_row(log->cells.items[i]);
         if (domain != NO_DOMAIN) {
             self->series[domain] = i - 3;
         }
@@ -126,7 +124,7 @@ static void take_timeline_header(reader *self) {
 
 /* Those four figures, then each metric for each CPU. */
 static bool take_timeline_row(reader *self, wt_log *log, wattle_error *error) {
-    const wt_cells *cells = &self->cells;
+    const wt_cells *cells = &log->cells;
     double cpus = fold(cells, 2, 1, false);
     double until_s = fold(cells, 3, 1, false);
     if (!(cpus >= 1 && cpus <= (double)cells->count && until_s > self->reached_s) ||
@@ -182,13 +180,9 @@ static bool take_meter_line(reader *self, wt_log *log, const char *line, wattle_
 
 static bool take_line(reader *self, wt_log *log, const char *line, wattle_error *error) {
     line += strspn(line, " \t");
-    wt_cells_split(&self->cells, line, strlen(line),
-                   (char)(*line == '|' ? '|' : wt_separator_of(line)));
-    if (self->cells.failed) {
-        return wt_no_memory(error);
-    }
+    wt_log_split(log, line, (char)(*line == '|' ? '|' : wt_separator_of(line)));
     if (strncmp(line, "# GID", 5) == 0) {
-        take_timeline_header(self);
+        take_timeline_header(self, log);
         return end_run(self, log, error);
     }
     if (self->is_timeline) {
@@ -209,12 +203,10 @@ static bool take_line(reader *self, wt_log *log, const char *line, wattle_error 
 
 static bool read_log(wt_log *log, wattle_error *error) {
     reader self = {.metered = NO_DOMAIN};
-    size_t length = 0;
     bool ok = true;
-    for (const char *line; ok && (line = wt_lines_next(log->lines, &length));) {
+    for (const char *line; ok && (line = wt_lines_next(log->lines));) {
         ok = take_line(&self, log, line, error);
     }
-    free(self.cells.items);
     if (ok && log->runs + log->names.count == 0) {
         wt_error_set(error, WATTLE_BAD_INPUT, "%s: this LIKWID log has no energy",
                      log->lines->name);

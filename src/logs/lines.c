@@ -113,6 +113,18 @@ static bool choose_encoding(wt_lines *lines, wattle_error *error) {
     return true;
 }
 
+/* So that a bomb is refused before megabytes of it have become runs. A pipe cannot be tried. */
+static void try_unzipping(wt_lines *lines) {
+    if (gzdirect(lines->file) || gzoffset(lines->file) < 0) {
+        return;
+    }
+    while (!lines->exhausted && gztell(lines->file) <= (long)ANY_INFLATION_MIB * WT_MIB) {
+        read_raw(lines, lines->buffer, CAPACITY);
+    }
+    check_progress(lines);
+    gzrewind(lines->file);
+}
+
 static bool start(wt_lines *lines, wattle_error *error) {
     int descriptor = dup(fileno(lines->source));
     lines->file = descriptor < 0 ? NULL : gzdopen(descriptor, "rb");
@@ -123,7 +135,8 @@ static bool start(wt_lines *lines, wattle_error *error) {
         return wt_fail(error, "%s: %s", lines->name, strerror(errno));
     }
     lines->next = lines->end = lines->buffer;
-    if (!choose_encoding(lines, error)) {
+    try_unzipping(lines);
+    if (!wt_lines_check(lines, error) || !choose_encoding(lines, error)) {
         return false;
     }
     fill(lines);
@@ -186,7 +199,7 @@ void wt_lines_close(wt_lines *lines) {
     free(lines->buffer);
 }
 
-const char *wt_lines_next(wt_lines *lines, size_t *length) {
+const char *wt_lines_next(wt_lines *lines) {
     char *newline = memchr(lines->next, '\n', (size_t)(lines->end - lines->next));
     if (!lines->exhausted && (!newline || lines->end - newline < LOOKAHEAD)) {
         fill(lines);
@@ -198,14 +211,14 @@ const char *wt_lines_next(wt_lines *lines, size_t *length) {
     }
     lines->number++;
     lines->unended = !newline;
-    *length = (size_t)((newline ? newline : lines->end) - line);
-    if (*length > WT_LONGEST_LINE) {
+    lines->length = (size_t)((newline ? newline : lines->end) - line);
+    if (lines->length > WT_LONGEST_LINE) {
         wt_error_set(&lines->fault, WATTLE_BAD_INPUT, "%s:%zu: is longer than the limit of 1 MiB",
                      lines->name, lines->number);
         wt_error_set_remedy(&lines->fault, "check that this is the file you meant");
         return NULL;
     }
-    line[*length] = '\0';
+    line[lines->length] = '\0';
     lines->next = newline ? newline + 1 : lines->end;
     return line;
 }

@@ -13,6 +13,7 @@ enum { WT_LONGEST_LINE = 1 << 20 };
 typedef struct {
     const char *name; /* for messages */
     size_t number;    /* of the line last returned, from 1 */
+    size_t length;    /* of that line */
     bool unended;     /* that line was the last, and no newline followed it */
     bool truncated;   /* the gzip stream stopped early */
     wattle_error fault;
@@ -35,7 +36,7 @@ bool wt_lines_rewind(wt_lines *lines, wattle_error *error);
 void wt_lines_close(wt_lines *lines);
 
 /* The next line, valid until the next call; NULL at the end, or after a fault. */
-const char *wt_lines_next(wt_lines *lines, size_t *length);
+const char *wt_lines_next(wt_lines *lines);
 /* False if reading ended in a fault. */
 bool wt_lines_check(const wt_lines *lines, wattle_error *error);
 

@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+const wt_cells *wt_log_split(wt_log *log, const char *line, char separator) {
+    wt_cells_split(&log->cells, line, strlen(line), separator);
+    return &log->cells;
+}
+
 void wt_log_begin_run(wt_log *log) {
     log->rules = (wt_integral_rules){.from_s = -INFINITY,
                                      .to_s = INFINITY,

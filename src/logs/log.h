@@ -38,6 +38,7 @@ typedef struct wt_log {
     const wattle_import_options *options;
     const char *source; /* the format's name */
     wt_stamp_clock clock;
+    wt_cells cells;     /* for the reader to split lines into, with no need to check or free them */
     bool dates_are_own; /* the tool prints the date lines, so they outrank the user's interval */
     /* Takes each finished run. */
     bool (*deliver)(struct wt_log *log, wattle_error *error);
@@ -61,6 +62,9 @@ typedef struct wt_log {
     wt_warnings warnings;
     size_t skipped, first_skipped; /* lines */
 } wt_log;
+
+/* Splits the current line, or what is left of it, into the log's cells. */
+const wt_cells *wt_log_split(wt_log *log, const char *line, char separator);
 
 /* Readies a log whose first group of fields is set. */
 void wt_log_begin_run(wt_log *log);

@@ -3,11 +3,9 @@
 #include "logs/formats.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    wt_cells cells;
     wt_cell_copy id, model; /* of the GPU being described */
     bool awaits_power;      /* -q goes on to other powers: instant, the module's, memory's */
 } reader;
@@ -33,12 +31,12 @@ static double number_of(wt_cell cell) {
 /* "| 0  NVIDIA A10  On | 00000000:00:1E.0 Off | 0 |", then "| 0%  34C  P0  68W / 150W | ... | 97%
  * ... |". */
 static bool take_table_row(reader *self, wt_log *log, const char *line, wattle_error *error) {
-    wt_cells_split(&self->cells, line, strlen(line), '|');
-    if (self->cells.count != 5) {
+    const wt_cells *cells = wt_log_split(log, line, '|');
+    if (cells->count != 5) {
         return true;
     }
-    wt_cell first = self->cells.items[1];
-    wt_cell second = self->cells.items[2];
+    wt_cell first = cells->items[1];
+    wt_cell second = cells->items[2];
     if (wt_is_digit(*first.start) && memchr(second.start, ':', wt_cell_length(second))) {
         self->id =
             wt_cell_string((wt_cell){first.start, first.start + strspn(first.start, "0123456789")});
@@ -54,7 +52,7 @@ static bool take_table_row(reader *self, wt_log *log, const char *line, wattle_e
     wt_log_sample sample =
         wt_log_power(number_of((wt_cell){space ? space : power.start, power.end}));
     sample.power_cap_w = number_of((wt_cell){slash + 3, first.end});
-    sample.use = number_of(self->cells.items[3]);
+    sample.use = number_of(cells->items[3]);
     return add(self, log, &sample, error);
 }
 
@@ -85,16 +83,14 @@ static bool take_field(reader *self, wt_log *log, const char *line, wattle_error
 
 static bool read_log(wt_log *log, wattle_error *error) {
     reader self = {0};
-    size_t length = 0;
     bool ok = true;
     log->dates_are_own = true;
-    for (const char *line; ok && (line = wt_lines_next(log->lines, &length));) {
+    for (const char *line; ok && (line = wt_lines_next(log->lines));) {
         if (!log->lines->unended) {
             ok = (*line == '|' ? take_table_row : take_field)(&self, log, line, error);
         }
     }
-    free(self.cells.items);
-    return ok && (!self.cells.failed || wt_no_memory(error));
+    return ok;
 }
 
 const wt_log_format wt_format_nvidia_report = {"nvidia-smi-report", recognises, read_log, false};

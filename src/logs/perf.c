@@ -167,9 +167,8 @@ static bool take_line(reader *self, wt_log *log, const char *line, wattle_error 
 
 static bool read_log(wt_log *log, wattle_error *error) {
     reader self = {0};
-    size_t length = 0;
     bool ok = true;
-    for (const char *line; ok && (line = wt_lines_next(log->lines, &length));) {
+    for (const char *line; ok && (line = wt_lines_next(log->lines));) {
         ok = take_line(&self, log, line, error);
     }
     ok = ok && end_run(&self, log, error);

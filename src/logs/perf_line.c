@@ -165,9 +165,10 @@ static bool read_row(row *self, wt_perf_count *count) {
     wt_cell figure = figure_before(self, &at, has_decimals);
     wt_cell rest;
     count->unit = wt_cell_string(unit);
-    count->value = wt_cell_grouped(figure, &rest);
+    count->value = wt_cell_number(figure, WATTLE_DECIMAL_POINT, &rest);
     if (rest.start < rest.end) {
-        count->value = counted ? wt_cell_grouped(last_figure(figure), NULL) : NAN;
+        count->value =
+            counted ? wt_cell_number(last_figure(figure), WATTLE_DECIMAL_POINT, NULL) : NAN;
     }
     read_head(self, at, count);
     return !counted || !isnan(count->value);

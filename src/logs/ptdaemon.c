@@ -2,8 +2,6 @@
  * in turn. The first "Watts" is the sum of any channels after it; a failed reading is negative. */
 #include "logs/formats.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool recognises(const char *line) {
@@ -32,15 +30,11 @@ static bool take_line(wt_log *log, const wt_cells *cells, wattle_error *error) {
 }
 
 static bool read_log(wt_log *log, wattle_error *error) {
-    wt_cells cells = {0};
-    size_t length = 0;
     bool ok = true;
     log->clock.month_first = true;
-    for (const char *line; ok && (line = wt_lines_next(log->lines, &length));) {
-        wt_cells_split(&cells, line, length, wt_separator_of(line));
-        ok = cells.failed ? wt_no_memory(error) : take_line(log, &cells, error);
+    for (const char *line; ok && (line = wt_lines_next(log->lines));) {
+        ok = take_line(log, wt_log_split(log, line, wt_separator_of(line)), error);
     }
-    free(cells.items);
     return ok;
 }
 

@@ -7,7 +7,6 @@
 #include "table/json.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool is_power(const char *name) {
@@ -161,12 +160,10 @@ static bool read_log(wt_log *log, wattle_error *error) {
     if (log->options->columns || is_csv(log)) {
         return wt_sheet_read(log, &dialect, NULL, error);
     }
-    wt_cells cells = {0};
-    size_t length = 0;
     bool ok = true;
     bool in_table = false;
     bool by_energy = false;
-    for (const char *line; ok && (line = wt_lines_next(log->lines, &length));) {
+    for (const char *line; ok && (line = wt_lines_next(log->lines));) {
         if (wt_log_take_date(log, line)) {
             continue;
         }
@@ -174,18 +171,17 @@ static bool read_log(wt_log *log, wattle_error *error) {
         const char *rest = wt_stamp_leading(line, &stamp);
         double time_s = rest ? wt_stamp_clock_read(&log->clock, &stamp) : NAN;
         line = rest ? rest : line + strspn(line, " \t");
-        wt_cells_split(&cells, line, strlen(line), ' ');
+        const wt_cells *cells = wt_log_split(log, line, ' ');
         in_table |= strstr(line, "SCLK") != NULL;
         if (*line == '{') {
             ok = take_json(log, line, time_s, error);
         } else if (strncmp(line, "GPU[", 4) == 0 && !in_table) {
             ok = take_listed(log, line, time_s, &by_energy, error);
-        } else if (in_table && wt_is_digit(*line) && cells.count >= 6) {
-            ok = take_concise(log, &cells, time_s, error);
+        } else if (in_table && wt_is_digit(*line) && cells->count >= 6) {
+            ok = take_concise(log, cells, time_s, error);
         }
     }
-    free(cells.items);
-    return ok && (!cells.failed || wt_no_memory(error));
+    return ok;
 }
 
 const wt_log_format wt_format_rocm_smi = {"rocm-smi", recognises, read_log, false};

@@ -3,7 +3,6 @@
 #include "logs/formats.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { ID, RAW_ID, NAME, STATE, ENERGY, RAW_ENERGY, ELAPSED, RAW_ELAPSED, START, END, COLUMNS };
@@ -19,8 +18,8 @@ typedef struct {
 } usage;
 
 typedef struct {
-    wt_cells cells;
-    wt_text rule; /* the dashes under an aligned header, which give the columns' widths */
+    wt_cells *cells; /* the log's */
+    wt_text rule;    /* the dashes under an aligned header, which give the columns' widths */
     char separator;
     size_t columns[COLUMNS], width;
     bool has_job;
@@ -37,22 +36,22 @@ static bool recognises(const char *line) {
 
 /* A time of ten days or more is too wide for its column, and pushes all the others along. */
 static void split_by_rule(reader *self, const char *line, size_t length) {
-    wt_cells_split(&self->cells, self->rule.data, self->rule.length, ' ');
+    wt_cells_split(self->cells, self->rule.data, self->rule.length, ' ');
     size_t shift = 0;
-    for (size_t i = 0; i < self->cells.count; i++) {
-        size_t from = shift + (size_t)(self->cells.items[i].start - self->rule.data);
-        size_t to = shift + (size_t)(self->cells.items[i].end - self->rule.data);
+    for (size_t i = 0; i < self->cells->count; i++) {
+        size_t from = shift + (size_t)(self->cells->items[i].start - self->rule.data);
+        size_t to = shift + (size_t)(self->cells->items[i].end - self->rule.data);
         size_t excess = to < length ? strcspn(line + to, " ") : 0;
         shift += excess;
         to += excess;
-        self->cells.items[i] = wt_cell_trim(
+        self->cells->items[i] = wt_cell_trim(
             (wt_cell){line + (from < length ? from : length), line + (to < length ? to : length)});
     }
 }
 
 static wt_cell cell(const reader *self, size_t column, size_t otherwise) {
     size_t index = self->columns[self->columns[column] != WT_ABSENT ? column : otherwise];
-    return wt_cells_at(&self->cells, index);
+    return wt_cells_at(self->cells, index);
 }
 
 /* "4.58M", in powers of 1000. Slurm's "no value" is just under 2^64, or 2^32 in old versions. */
@@ -212,11 +211,11 @@ static bool take_row(reader *self, wt_log *log, wattle_error *error) {
 }
 
 static void take_header(reader *self, wt_log *log, const char *line) {
-    self->separator = wt_header_split(&self->cells, line, log->lines);
+    self->separator = wt_header_split(self->cells, line, log->lines);
     self->rule.length = 0;
-    self->width = self->cells.count;
+    self->width = self->cells->count;
     for (size_t i = 0; i < COLUMNS; i++) {
-        self->columns[i] = wt_header_find(&self->cells, headings[i]);
+        self->columns[i] = wt_header_find(self->cells, headings[i]);
     }
     if (self->columns[ID] == WT_ABSENT && self->columns[RAW_ID] == WT_ABSENT) {
         wt_warn(&log->warnings, WT_ALWAYS, "with no JobID column, a step may be taken for a job");
@@ -236,35 +235,33 @@ static bool take_line(reader *self, wt_log *log, const char *line, size_t length
         if (self->rule.length > 0) {
             split_by_rule(self, line, length);
         } else {
-            wt_cells_split(&self->cells, line, length, self->separator);
-            wt_cells_trim(&self->cells, self->width);
+            wt_cells_split(self->cells, line, length, self->separator);
+            wt_cells_trim(self->cells, self->width);
         }
         wt_cell id = cell(self, ID, RAW_ID);
         /* Figures are aligned to the right, so a whole row reaches the end of the rule. */
         bool cut = log->lines->unended && length + 1 < self->rule.length;
-        if (self->cells.count == self->width && !cut &&
+        if (self->cells->count == self->width && !cut &&
             (id.start == id.end || wt_is_digit(*id.start))) {
             return take_row(self, log, error);
         }
         wt_log_skip(log);
     }
-    return !(self->cells.failed || self->rule.failed) || wt_no_memory(error);
+    return !self->rule.failed || wt_no_memory(error);
 }
 
 static bool read_log(wt_log *log, wattle_error *error) {
-    reader self = {0};
+    reader self = {.cells = &log->cells};
     const char *columns = log->options->columns;
     if (columns) { /* for sacct --noheader --parsable2 */
         take_header(&self, log, columns);
         self.separator = '|';
     }
-    size_t length = 0;
     bool ok = true;
-    for (const char *line; ok && (line = wt_lines_next(log->lines, &length));) {
-        ok = take_line(&self, log, line, length, error);
+    for (const char *line; ok && (line = wt_lines_next(log->lines));) {
+        ok = take_line(&self, log, line, log->lines->length, error);
     }
     ok = ok && end_job(&self, log, error);
-    free(self.cells.items);
     wt_text_free(&self.rule);
     return ok;
 }

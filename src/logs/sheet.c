@@ -232,9 +232,8 @@ bool wt_sheet_read(wt_log *log, const wt_dialect *dialect, const char *header,
     header = header ? header : log->options->columns;
     reader self = {.log = log, .dialect = dialect, .fixed = header != NULL};
     bool ok = !header || take_header(&self, header, error);
-    size_t length = 0;
-    for (const char *line; ok && (line = wt_lines_next(log->lines, &length));) {
-        ok = take_line(&self, line, length, error);
+    for (const char *line; ok && (line = wt_lines_next(log->lines));) {
+        ok = take_line(&self, line, log->lines->length, error);
     }
     ok = ok && (!self.row.cells.failed || wt_no_memory(error));
     wt_text_free(&self.header);

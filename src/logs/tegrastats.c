@@ -5,7 +5,6 @@
 #include "meter/jetson.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool recognises(const char *line) {
@@ -58,11 +57,9 @@ static bool take_rails(wt_log *log, const wt_cells *cells, double time_s, wattle
 }
 
 static bool read_log(wt_log *log, wattle_error *error) {
-    wt_cells cells = {0};
-    size_t length = 0;
     bool ok = true;
     log->clock.month_first = true;
-    for (const char *line; ok && (line = wt_lines_next(log->lines, &length));) {
+    for (const char *line; ok && (line = wt_lines_next(log->lines));) {
         if (!recognises(line)) {
             wt_log_take_date(log, line);
             continue;
@@ -70,10 +67,8 @@ static bool read_log(wt_log *log, wattle_error *error) {
         wt_stamp stamp;
         double time_s =
             wt_stamp_leading(line, &stamp) ? wt_stamp_clock_read(&log->clock, &stamp) : NAN;
-        wt_cells_split(&cells, line, length, ' ');
-        ok = cells.failed ? wt_no_memory(error) : take_rails(log, &cells, time_s, error);
+        ok = take_rails(log, wt_log_split(log, line, ' '), time_s, error);
     }
-    free(cells.items);
     if (ok && log->names.count == 0) {
         wt_error_set(error, WATTLE_BAD_INPUT, "%s: this tegrastats log has no power rails",
                      log->lines->name);

@@ -31,7 +31,6 @@ typedef struct {
 } summary;
 
 typedef struct {
-    wt_cells cells;
     char separator;
     size_t width, columns[DOMAINS], time_of_day, length;
     size_t topology, topology_count; /* the first column that says which CPU, and how many do */
@@ -57,7 +56,7 @@ static bool recognises(const char *line) {
 }
 
 static double number_at(const wt_cells *cells, size_t column) {
-    return wt_cell_grouped(wt_cells_at(cells, column), NULL);
+    return wt_cell_number(wt_cells_at(cells, column), WATTLE_DECIMAL_POINT, NULL);
 }
 
 /* "4.001 sec", perhaps with a spreadsheet's empty cells after it; NAN for any other line. */
@@ -76,7 +75,7 @@ static bool rows_add_up(reader *self, const wt_log *log) {
     for (size_t i = 0; column == WT_ABSENT && i < DOMAINS; i++) {
         column = self->columns[i];
     }
-    double total = number_at(&self->cells, column);
+    double total = number_at(&log->cells, column);
     double sum = 0;
     wt_peek peek = {.lines = log->lines};
     wt_cells cells = {0};
@@ -90,11 +89,11 @@ static bool rows_add_up(reader *self, const wt_log *log) {
     return fabs(sum - total) <= 0.05 + 0.005 * total;
 }
 
-static void take_header(reader *self, const wt_log *log, const char *line) {
+static void take_header(reader *self, wt_log *log, const char *line) {
     static const char *const places[] = {"Package", "Die", "Node", "Core",
                                          "CPU",     "pk",  "cor",  "cr"};
-    const wt_cells *cells = &self->cells;
-    self->separator = wt_header_split(&self->cells, line, log->lines);
+    const wt_cells *cells = &log->cells;
+    self->separator = wt_header_split(&log->cells, line, log->lines);
     self->width = cells->count;
     self->rows = self->topology_count = 0;
     self->in_joules = false;
@@ -156,7 +155,7 @@ static bool commit(reader *self, wt_log *log, double next_until_s, wattle_error 
 static bool is_summary(reader *self, const wt_log *log) {
     bool first = self->rows++ == 0;
     if (self->topology_count > 0) {
-        return first || wt_cell_is(wt_cells_at(&self->cells, self->topology), "-");
+        return first || wt_cell_is(wt_cells_at(&log->cells, self->topology), "-");
     }
     if (!self->knows_rows) {
         self->knows_rows = true;
@@ -168,7 +167,7 @@ static bool is_summary(reader *self, const wt_log *log) {
 static bool take_summary(reader *self, wt_log *log, const char *line, double stamped_s,
                          wattle_error *error) {
     /* Old versions leave the summary's CPU columns blank. */
-    size_t blank = self->width - self->cells.count;
+    size_t blank = self->width - log->cells.count;
     if (blank != 0 && (blank != self->topology_count || log->lines->unended)) {
         wt_log_skip(log);
         return true;
@@ -183,14 +182,14 @@ static bool take_summary(reader *self, wt_log *log, const char *line, double sta
     for (size_t i = 0; i < DOMAINS; i++) {
         size_t column = self->columns[i];
         row.has[i] = column != WT_ABSENT;
-        row.values[i] = number_at(&self->cells, column == WT_ABSENT ? column : column - blank);
+        row.values[i] = number_at(&log->cells, column == WT_ABSENT ? column : column - blank);
     }
     wt_stamp stamp;
     row.until_s = wt_stamp_from_epoch(
-                      wt_cell_ungrouped(wt_cells_at(&self->cells, self->time_of_day), NULL), &stamp)
+                      wt_cell_ungrouped(wt_cells_at(&log->cells, self->time_of_day), NULL), &stamp)
                       ? wt_stamp_clock_read(&log->clock, &stamp)
                       : stamped_s;
-    row.length_s = row.is_command ? self->next_s : number_at(&self->cells, self->length);
+    row.length_s = row.is_command ? self->next_s : number_at(&log->cells, self->length);
     self->next_s = NAN;
     bool ok = !self->holds || commit(self, log, row.until_s, error);
     self->held = row;
@@ -212,9 +211,9 @@ static bool take_line(reader *self, wt_log *log, const char *line, wattle_error 
     line += strspn(line, " ");
     const char *rest = strchr(line, ':') ? wt_stamp_leading(line, &stamp) : NULL;
     line = rest ? rest : line;
-    wt_cells_split(&self->cells, line, strlen(line), self->separator);
-    wt_cells_trim(&self->cells, self->width);
-    const char *first = wt_cells_at(&self->cells, 0).start;
+    wt_log_split(log, line, self->separator);
+    wt_cells_trim(&log->cells, self->width);
+    const char *first = wt_cells_at(&log->cells, 0).start;
     if (!isnan(length_in(line))) {
         take_length(self, length_in(line));
     } else if (recognises(line)) {
@@ -224,21 +223,19 @@ static bool take_line(reader *self, wt_log *log, const char *line, wattle_error 
         return take_summary(self, log, line, rest ? wt_stamp_clock_read(&log->clock, &stamp) : NAN,
                             error);
     }
-    return !self->cells.failed || wt_no_memory(error);
+    return true;
 }
 
 static bool read_log(wt_log *log, wattle_error *error) {
     reader self = {.separator = ' ', .next_s = NAN, .reached_s = NAN, .usual_s = NAN};
-    size_t length = 0;
     bool ok = true;
     bool has_power = false;
-    for (const char *line; ok && (line = wt_lines_next(log->lines, &length));) {
+    for (const char *line; ok && (line = wt_lines_next(log->lines));) {
         ok = take_line(&self, log, line, error);
         for (size_t i = 0; self.width > 0 && i < DOMAINS; i++) {
             has_power |= self.columns[i] != WT_ABSENT;
         }
     }
-    free(self.cells.items);
     if (self.width > 0 && !has_power) {
         wt_error_set(error, WATTLE_BAD_INPUT,
                      "%s: this turbostat log has no PkgWatt or Pkg_J column", log->lines->name);
