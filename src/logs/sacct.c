@@ -129,6 +129,10 @@ static const char *step_mark(wt_cell id) {
     return mark ? mark : after_number < id.end && *after_number == ',' ? after_number : id.end;
 }
 
+static bool is_saved_again(const reader *self) {
+    return self->separator != '|' && self->rule.length == 0;
+}
+
 /* What a row is, if its number is that of the job under way. To a spreadsheet "1010.0" is 1010, and
  * to pandas 1010 may be "1010.0"; sacct itself repeats a number only for a job that ran again. */
 static row_kind kind_within_job(reader *self, wt_log *log, wt_cell step) {
@@ -146,8 +150,7 @@ static row_kind kind_within_job(reader *self, wt_log *log, wt_cell step) {
     if (wt_cell_is(name, "batch") || wt_cell_is(name, "extern")) {
         return SHELL_ROW;
     }
-    bool is_saved = self->separator != '|' && self->rule.length == 0;
-    if (!is_saved || !self->id.text[0] || self->has_step_0 || self->is_requeued) {
+    if (!is_saved_again(self) || !self->id.text[0] || self->has_step_0 || self->is_requeued) {
         return JOB_ROW;
     }
     if (self->columns[STATE] == WT_ABSENT) {
@@ -169,8 +172,10 @@ static void begin_job(reader *self, wt_log *log, wt_cell_copy id, bool is_own_ro
     self->has_step_0 = false;
     self->is_requeued = wt_cell_starts(state, "REQUEUE") || wt_cell_is(state, "RESIZING") ||
                         wt_cell_is(state, "NODE_FAIL") || wt_cell_is(state, "PREEMPTED");
-    wt_log_label(log, "job_name", cell(self, NAME, NAME));
-    wt_log_label(log, "state", state);
+    if (is_own_row || is_saved_again(self)) {
+        wt_log_label(log, "job_name", cell(self, NAME, NAME));
+        wt_log_label(log, "state", state);
+    }
 }
 
 static bool take_row(reader *self, wt_log *log, wattle_error *error) {

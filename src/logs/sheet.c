@@ -191,6 +191,16 @@ static bool take_other(reader *self, const char *line, wattle_error *error) {
     return true;
 }
 
+/* Under a column of times, such a row gives itself away by having none. */
+static bool is_sum(const wt_cells *cells) {
+    static const char *const words[] = {"Total", "Sum", "Summe", "Mean", "Average"};
+    bool found = false;
+    for (size_t i = 0; i < WT_COUNT(words); i++) {
+        found |= wt_cell_is(wt_cells_at(cells, 0), words[i]);
+    }
+    return found;
+}
+
 static bool take_line(reader *self, const char *line, size_t length, wattle_error *error) {
     wt_sheet *sheet = &self->sheet;
     wt_log_sample samples[WT_MAX_GAUGES];
@@ -202,7 +212,7 @@ static bool take_line(reader *self, const char *line, size_t length, wattle_erro
         !wt_sheet_split(sheet, self->dialect, line, length, &self->row)) {
         return true;
     }
-    bool is_row = is_whole(self);
+    bool is_row = is_whole(self) && (sheet->time != WT_ABSENT || !is_sum(&self->row.cells));
     wt_cell culprit = wt_cell_of("");
     for (size_t i = 0; is_row && i < sheet->gauge_count; i++) {
         is_row = wt_sheet_sample(sheet, &sheet->gauges[i], &self->row.cells, &samples[i], &culprit);

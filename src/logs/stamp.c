@@ -96,10 +96,14 @@ static bool read_numeric_date(const char **at, date *found) {
     }
     char mark = **at;
     int last = 0;
-    if (!count || !is_date_mark(mark) || (++*at, !digits(at, 2, &found->month)) || **at != mark) {
+    if (!count || !is_date_mark(mark)) {
         return false;
     }
-    ++*at;
+    *at += mark == '.' && (*at)[1] == ' ' ? 2 : 1; /* "8. 3. 2024" */
+    if (!digits(at, 2, &found->month) || **at != mark) {
+        return false;
+    }
+    *at += mark == '.' && (*at)[1] == ' ' ? 2 : 1;
     int last_count = digits(at, count == 4 ? 2 : 4, &last);
     found->may_swap = count != 4;
     found->day = count == 4 ? last : first;
@@ -161,13 +165,25 @@ static bool read_time(const char **at, wt_stamp *stamp, double *time_s) {
     return minutes < 60 && seconds <= 60 && (hours <= 24 || !dated);
 }
 
+static const char *past_space(const char *at) {
+    return at + (strncmp(at, "\u202F", 3) == 0   ? 3
+                 : strncmp(at, "\u00A0", 2) == 0 ? 2
+                                                 : *at == ' ');
+}
+
+/* "PM", "p.m." or "p. m.". */
 static void read_half_day(const char **at, wt_stamp *stamp, double *time_s) {
-    const char *word = *at + (strncmp(*at, "\xE2\x80\xAF", 3) == 0 ? 3 : **at == ' ');
-    bool pm = strncasecmp(word, "pm", 2) == 0;
-    if ((pm || strncasecmp(word, "am", 2) == 0) && strspn(word, LETTERS) == 2) {
+    const char *word = past_space(*at);
+    bool pm = (*word | 0x20) == 'p';
+    if (!pm && (*word | 0x20) != 'a') {
+        return;
+    }
+    bool has_points = word[1] == '.';
+    const char *m = has_points ? past_space(word + 2) : word + 1;
+    if ((*m | 0x20) == 'm' && strspn(m, LETTERS) == 1) {
         *time_s = fmod(*time_s, WT_DAY_S / 2.0) + (pm ? WT_DAY_S / 2.0 : 0);
-        stamp->is_american = true;
-        *at = word + 2;
+        stamp->is_american = !has_points;
+        *at = m + 1 + (has_points && m[1] == '.');
     }
 }
 
@@ -208,9 +224,7 @@ const char *wt_stamp_prefix(const char *text, wt_stamp *stamp) {
     const char *after_date = read_date(text, &day, &named);
     *stamp = (wt_stamp){.zone_s = NAN, .has_date = after_date != NULL};
     const char *at = after_date ? after_date : text;
-    while (after_date && (*at == ' ' || *at == 'T' || *at == ',' || *at == '_' || *at == '-')) {
-        at++;
-    }
+    at += after_date ? strspn(at, " T,_-") + (strncmp(at, ". ", 2) == 0 ? 2 : 0) : 0;
     double time_s = 0;
     if (!read_time(&at, stamp, &time_s)) {
         /* A date alone is its midnight; but eight digits alone are a number. */

@@ -44,15 +44,14 @@ typedef struct {
 } reader;
 
 static bool recognises(const char *line) {
-    static const char *const signs[] = {"PkgWatt", "CorWatt", "RAMWatt", "SysWatt", "Pkg_W",
-                                        "Pkg_J",   "Cor_J",   "RAM_J",   "Bzy_MHz"};
-    for (size_t i = 0; i < WT_COUNT(signs); i++) {
-        if (strstr(line, signs[i]) ||
-            (strcasestr(line, signs[i]) && wt_name_occurs(line, "Bzy_MHz"))) {
-            return !strstr(line, "--") && !strchr(line, '=') && !strstr(line, "turbostat");
-        }
+    static const char *const signs[] = {"PkgWatt", "CorWatt", "RAMWatt", "SysWatt",
+                                        "Pkg_W",   "Pkg_J",   "Cor_J",   "RAM_J"};
+    /* In another case, "pkg_w" could be anyone's column; turbostat's clock could not. */
+    bool found = wt_name_occurs(line, "Bzy_MHz");
+    for (size_t i = 0; !found && i < WT_COUNT(signs); i++) {
+        found = strstr(line, signs[i]) != NULL;
     }
-    return false;
+    return found && !strstr(line, "--") && !strchr(line, '=') && !strstr(line, "turbostat");
 }
 
 static double number_at(const wt_cells *cells, size_t column) {

@@ -137,6 +137,10 @@ class Saved(ImportTest):
         head = "Time,Outlet,Power", "[ms],-,kW"
         self.gives(lines(head, next(rows), head, rows), 2, 400)
 
+    def test_a_total_is_no_reading(self):
+        log = lines("n,power_w", "0,100", "1,200", "Total,300")
+        self.gives(log, 2, 300, "--interval", "1s", warns="line 4")
+
     def test_a_remark_is_no_header(self):
         self.gives(lines("time_s,power_w", "0,100", "# power at half time", "2,200"), 2, 300)
 
@@ -154,7 +158,9 @@ class Saved(ImportTest):
 
 class Numbers(ImportTest):
     def test_only_numbers_show_the_decimal_mark(self):
-        self.gives(lines("ip,time_s,power_kw", (f"192.168.178.100,{t},1.250" for t in "02")), 2, 2500)
+        self.gives(
+            lines("ip,time_s,power_kw", (f"192.168.178.100,{t},1.250" for t in "02")), 2, 2500
+        )
         self.gives(lines("gpus,time_s,power_kw", (f'"0,1",{t},1.250' for t in "02")), 2, 2500)
         self.gives("volts;time_s;power_w\n230,5;0;1.250\n230,5;2;1.250\n", 2, 2500)
 
@@ -241,7 +247,9 @@ class Limits(ImportTest):
         self.refused(["import", "/dev/zero"], "limit of 64 MiB")
 
     def test_a_header_that_keeps_changing(self):
-        self.refuses(lines(["time_s,power_w", "1,1", "power_w,time_s", "1,1"] * 200), "limit of 256")
+        self.refuses(
+            lines(["time_s,power_w", "1,1", "power_w,time_s", "1,1"] * 200), "limit of 256"
+        )
 
     def test_a_stamp_before_each_header_is_no_change(self):
         calls = (f"{stamp(t)}, index, power.draw\n{stamp(t)}, 0, 10" for t in range(300))

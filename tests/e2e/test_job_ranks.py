@@ -98,7 +98,9 @@ class OneNode(JobTest):
 
     def test_a_file_still_has_every_key_of_format_1(self):
         self.end(self.task(0, of=1))
-        new, old = (json.loads(path.read_text()) for path in (*self.files(), min(FORMAT_1.iterdir())))
+        new, old = (
+            json.loads(path.read_text()) for path in (*self.files(), min(FORMAT_1.iterdir()))
+        )
         self.assertLessEqual(old.keys(), new.keys())
         self.assertLessEqual(old["domains"][0].keys(), new["domains"][0].keys())
 
