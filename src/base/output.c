@@ -178,6 +178,20 @@ bool wt_output_save(const char *path, wt_writer *write, const void *subject, wat
                                   : save_by_rename(path, &info, write, subject, error);
 }
 
+char *wt_output_string(wt_writer *write, const void *subject, wattle_error *error) {
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&text, &length);
+    bool ok = stream && write(subject, stream, error);
+    bool whole = stream && !ferror(stream);
+    whole = stream && fclose(stream) == 0 && whole;
+    if ((whole || wt_no_memory(error)) && ok) {
+        return text;
+    }
+    free(text);
+    return NULL;
+}
+
 bool wt_output_check(const char *path, wattle_error *error) {
     if (strcmp(path, "-") == 0) {
         return true;

@@ -44,14 +44,25 @@ size_t wattle_report_plot_count(const wattle_report *report) {
     return wt_report_count(report, WT_BLOCK_PLOT);
 }
 
-bool wattle_report_write_plot(const wattle_report *report, size_t index, FILE *stream,
-                              wattle_error *error) {
+static const wt_plot *find_plot(const wattle_report *report, size_t index, wattle_error *error) {
     for (size_t i = 0, seen = 0; i < report->block_count; i++) {
         if (report->blocks[i].plot && seen++ == index) {
-            return write_plot(report->blocks[i].plot, stream, error);
+            return report->blocks[i].plot;
         }
     }
-    return wt_bad_input(error, "the report has no plot %zu", index);
+    wt_error_set(error, WATTLE_BAD_INPUT, "the report has no plot %zu", index);
+    return NULL;
+}
+
+bool wattle_report_write_plot(const wattle_report *report, size_t index, FILE *stream,
+                              wattle_error *error) {
+    const wt_plot *plot = find_plot(report, index, error);
+    return plot && write_plot(plot, stream, error);
+}
+
+char *wattle_report_plot_string(const wattle_report *report, size_t index, wattle_error *error) {
+    const wt_plot *plot = find_plot(report, index, error);
+    return plot ? wt_output_string(write_plot, plot, error) : NULL;
 }
 
 static bool save_plot(const wt_plot *plot, const char *folder, wt_keys *taken,

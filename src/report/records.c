@@ -1,9 +1,9 @@
 #include <wattle/records.h>
 
+#include "base/output.h"
 #include "base/units.h"
 #include "table/json.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 wattle_table *wattle_table_from_json(const char *json, wattle_error *error) {
@@ -20,18 +20,12 @@ wattle_table *wattle_table_from_json(const char *json, wattle_error *error) {
     return table;
 }
 
+static bool write_rows(const void *table, FILE *stream, wattle_error *error) {
+    return wt_json_write_table(table, NULL, stream) || wt_no_memory(error);
+}
+
 char *wattle_table_to_json(const wattle_table *table, wattle_error *error) {
-    char *json = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&json, &length);
-    bool ok = stream && wt_json_write_table(table, NULL, stream) && !ferror(stream);
-    ok = stream && fclose(stream) == 0 && ok;
-    if (!ok) {
-        free(json);
-        (void)wt_no_memory(error);
-        return NULL;
-    }
-    return json;
+    return wt_output_string(write_rows, table, error);
 }
 
 bool wattle_quantity_parse(const char *name, const char *text, double *value, wattle_error *error) {

@@ -37,33 +37,8 @@ bool wattle_report_save(const wattle_report *report, wattle_format format, const
     return wt_output_save(path, write_saved, &(saving){report, format}, error);
 }
 
-/* Closes a stream of open_memstream, and returns what it holds if nothing failed. */
-static char *take_written(FILE *stream, char **text, bool ok, wattle_error *error) {
-    bool whole = stream && !ferror(stream);
-    whole = stream && fclose(stream) == 0 && whole;
-    if (!whole) {
-        ok = wt_no_memory(error);
-    }
-    if (!ok) {
-        free(*text);
-    }
-    return ok ? *text : NULL;
-}
-
 char *wattle_report_string(const wattle_report *report, wattle_format format, wattle_error *error) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&text, &length);
-    bool ok = stream && wattle_report_write(report, format, stream, error);
-    return take_written(stream, &text, ok, error);
-}
-
-char *wattle_report_plot_string(const wattle_report *report, size_t index, wattle_error *error) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&text, &length);
-    bool ok = stream && wattle_report_write_plot(report, index, stream, error);
-    return take_written(stream, &text, ok, error);
+    return wt_output_string(write_saved, &(saving){report, format}, error);
 }
 
 void wattle_string_free(char *text) {
