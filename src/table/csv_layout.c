@@ -11,8 +11,9 @@
 enum { SAMPLE_ROWS = 100, SAMPLE_BYTES = 1 << 20 };
 
 typedef struct {
-    size_t count, filled, extent, line, numbers;
-    double first; /* the first cell, or NAN */
+    size_t count, filled, extent, line;
+    size_t numbers, number_starts; /* the second counts "1,5" and "5 J" too */
+    double first;                  /* the first cell, or NAN */
     bool is_comment, starts_quoted;
 } row_shape;
 
@@ -24,12 +25,19 @@ typedef struct {
 
 static bool note_shape(const wt_csv_row *row, void *context) {
     sample *s = context;
-    row_shape shape = {row->count, row->filled, row->extent,     row->line,
-                       0,          NAN,         row->is_comment, row->starts_quoted};
+    row_shape shape = {.count = row->count,
+                       .filled = row->filled,
+                       .extent = row->extent,
+                       .line = row->line,
+                       .first = NAN,
+                       .is_comment = row->is_comment,
+                       .starts_quoted = row->starts_quoted};
     const char *cell = row->cells;
-    for (size_t i = 0; i < row->count; i++, cell = wt_csv_next_cell(cell)) {
+    for (size_t i = 0; i < row->extent && i < WT_MAX_COLUMNS; i++, cell = wt_csv_next_cell(cell)) {
         double value = 0;
-        bool is_number = wt_number_parse(cell, &value);
+        const char *rest = wt_number_prefix(cell, &value);
+        bool is_number = rest && !*rest;
+        shape.number_starts += rest != NULL;
         shape.numbers += is_number;
         shape.first = i == 0 && is_number ? value : shape.first;
     }
@@ -86,22 +94,39 @@ static size_t header_row(const sample *s) {
     return 0;
 }
 
-/* A separator is as good as the number of rows that it cuts to the header's width. A tie goes
- * against the comma, which is also at home in numbers and in headers ("Energy, J"); then the wider
- * the better. */
-static size_t score(const sample *s) {
-    if (s->count == 0) {
-        return 0;
-    }
+/* Each outweighs all after it. A separator is as good as the number of rows that it cuts to
+ * the header's width. Unless it lays more numbers bare, the comma loses a tie, since it is also at
+ * home in numbers and in headers ("Energy, J"). */
+enum { AGREEING_ROWS, FIGURES, IS_NOT_COMMA, WIDTH, HAS_NAMES_ONLY, MERITS };
+
+typedef struct {
+    size_t of[MERITS];
+} merits;
+
+static merits judge(const sample *s) {
     size_t first = header_row(s);
     const row_shape *header = &s->rows[first];
-    size_t agreeing = 0;
-    for (size_t i = first; i < s->count; i++) {
-        agreeing += s->rows[i].count > 1 && s->rows[i].extent <= header->count;
+    if (s->count == 0 || header->count <= 1) {
+        return (merits){{0}};
     }
-    size_t rank = 2 * agreeing + (s->separator != ',');
-    size_t width = header->count < WT_MAX_COLUMNS ? header->count : WT_MAX_COLUMNS;
-    return width > 1 ? 2 * (rank * (WT_MAX_COLUMNS + 1) + width) + (header->numbers == 0) : 0;
+    merits m = {{[IS_NOT_COMMA] = s->separator != ',',
+                 [WIDTH] = header->count,
+                 [HAS_NAMES_ONLY] = header->numbers == 0}};
+    for (const row_shape *row = header; row < s->rows + s->count; row++) {
+        m.of[AGREEING_ROWS] += row->count > 1 && row->extent <= header->count;
+        m.of[FIGURES] += s->separator == ',' ? row->numbers : row->number_starts;
+    }
+    return m;
+}
+
+static bool is_better(const sample *a, const sample *b) {
+    merits ours = judge(a);
+    merits theirs = judge(b);
+    size_t i = 0;
+    while (i + 1 < MERITS && ours.of[i] == theirs.of[i]) {
+        i++;
+    }
+    return ours.of[i] > theirs.of[i];
 }
 
 /* Whether the separator occurs outside quoted cells, before it is known what separates those. */
@@ -151,15 +176,10 @@ static char stated_separator(const char *text) {
 }
 
 static sample take_sample(const char *text) {
-    sample best = {.separator = ','};
-    size_t best_score = 0;
-    for (const char *separator = SEPARATORS; *separator; separator++) {
-        bool occurs = *separator == ',' || occurs_bare(text, *separator);
-        sample s = sample_by(occurs ? text : "", *separator);
-        if (*separator == ',' || score(&s) > best_score) {
-            best = s;
-            best_score = score(&s);
-        }
+    sample best = sample_by(text, ',');
+    for (const char *separator = &SEPARATORS[1]; *separator; separator++) {
+        sample s = sample_by(occurs_bare(text, *separator) ? text : "", *separator);
+        best = is_better(&s, &best) ? s : best;
     }
     if (best.count == 0 || best.rows[0].count == 1) {
         sample spaced = sample_by(text, ' ');

@@ -76,28 +76,28 @@ static bool has_units_row(const wattle_table *table) {
     return has_unit;
 }
 
-static bool move_unit_up(wattle_table *table, size_t column, wattle_error *error) {
+/* Adds the column's name to `names`, with the unit that stands under it. */
+static bool name_with_unit(const wattle_table *table, size_t column, wt_keys *names,
+                           wattle_error *error) {
     const char *name = wattle_table_column_name(table, column);
     wt_short_text spelling = bare_unit(wattle_table_text(table, 0, column));
     wt_unit unit = WT_PLAIN;
     wt_unit named = WT_PLAIN;
     double scale = 0;
     double named_scale = wt_header_scale(name, &named);
-    if (!wt_unit_lookup(spelling.text, &unit, &scale) || (named_scale == scale && named == unit)) {
-        return true;
-    }
-    if (named_scale > 0) {
+    bool is_new =
+        wt_unit_lookup(spelling.text, &unit, &scale) && (named_scale != scale || named != unit);
+    if (is_new && named_scale > 0) {
         wt_error_set(error, WATTLE_BAD_INPUT, "the unit under %.200s is %s", name, spelling.text);
         wt_error_set_remedy(error, "make the two agree");
         return wt_table_at(table, 0, error);
     }
     wt_text joined = {0};
-    wt_text_printf(&joined, "%s (%s)", name, spelling.text);
-    bool ok = (!joined.failed && wt_table_rename(table, column, joined.data)) ||
-              (table->failed || joined.failed
-                   ? wt_no_memory(error)
-                   : wt_bad_input(error, "%s: two columns are called \"%.200s\"",
-                                  wt_table_name(table), joined.data));
+    wt_text_printf(&joined, is_new ? "%s (%s)" : "%s", name, spelling.text);
+    size_t number = joined.failed ? WT_NO_KEY : wt_keys_add(names, joined.data, joined.length);
+    bool ok = (number != WT_NO_KEY || wt_no_memory(error)) &&
+              (number == column || wt_bad_input(error, "%s: two columns are called \"%.200s\"",
+                                                wt_table_name(table), joined.data));
     wt_text_free(&joined);
     return ok;
 }
@@ -106,11 +106,15 @@ bool wt_csv_take_units_row(wattle_table *table, wattle_error *error) {
     if (!has_units_row(table)) {
         return true;
     }
+    wt_keys names = {0};
     for (size_t i = 0; i < wattle_table_columns(table); i++) {
-        if (!move_unit_up(table, i, error)) {
+        if (!name_with_unit(table, i, &names, error)) {
+            wt_keys_free(&names);
             return false;
         }
     }
+    wt_keys_free(&table->names);
+    table->names = names;
     wt_table_remove_row(table, 0);
     return true;
 }

@@ -5,12 +5,25 @@
 
 #include <string.h>
 
-enum { LIMIT_MIB = 16 };
+/* Jansson takes up to some 250 bytes for a value, however short its text. */
+enum { LIMIT_MIB = 16, MOST_MARKS = 500000 };
+
+static bool check_values(const wt_document *document, const char *what, wattle_error *error) {
+    size_t marks = 0;
+    for (const char *at = document->text.data; marks <= MOST_MARKS && (at = strpbrk(at, ",[{"));
+         at++) {
+        marks++;
+    }
+    return marks <= MOST_MARKS ||
+           wt_bad_input(error, "%s: is too large for %s, with over %d commas and brackets",
+                        document->name, what, MOST_MARKS);
+}
 
 bool wt_document_read(const char *path, const char *what, wt_document *document,
                       wattle_error *error) {
     *document = (wt_document){.name = wt_input_name(path)};
-    if (!wt_input_read(path, LIMIT_MIB, &document->text, error)) {
+    if (!wt_input_read(path, LIMIT_MIB, &document->text, error) ||
+        !check_values(document, what, error)) {
         return false;
     }
     document->root = wt_json_parse(document->name, document->text.data, error);

@@ -35,8 +35,12 @@ const char *wt_input_name(const char *path) {
 /* A CSV title may start with a bracket too, but not with what follows it in JSON. */
 bool wt_input_is_json(const char *text) {
     text += strspn(text, " \t\r\n");
-    return (*text == '{' || *text == '[') &&
-           strchr("{[]}\"", text[1 + strspn(text + 1, " \t\r\n")]);
+    if (*text != '{' && *text != '[') {
+        return false;
+    }
+    const char *next = text + 1 + strspn(text + 1, " \t\r\n");
+    size_t number = *text == '[' ? strspn(next, "-.0123456789") : 0;
+    return number > 0 ? next[number] == ',' : strchr("{[]}\"", *next) != NULL;
 }
 
 static bool inspect_start(reading *r, const wt_text *piece, wattle_error *error) {

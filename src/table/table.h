@@ -55,8 +55,6 @@ wattle_table *wt_table_copy(const wattle_table *table);
 /* table_edit.c */
 void wt_table_remove_row(wattle_table *table, size_t row);
 void wt_table_remove_first_column(wattle_table *table);
-/* False if a column has that name already, or memory ran out. */
-bool wt_table_rename(wattle_table *table, size_t column, const char *name);
 
 /* Refuses a table that lacks its header, as every search for a column does. */
 bool wt_table_check_header(const wattle_table *table, wattle_error *error);

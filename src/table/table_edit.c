@@ -21,27 +21,14 @@ void wt_table_remove_row(wattle_table *table, size_t row) {
     table->row_count--;
 }
 
-/* With `name` in place of that column's, or without it if `name` is NULL. */
-static void replace_name(wattle_table *table, size_t column, const char *name) {
-    wt_keys names = {0};
-    for (size_t i = 0; i < table->names.count; i++) {
-        const char *kept = i == column ? name : wt_keys_get(&table->names, i);
-        table->failed |= kept && wt_keys_add(&names, kept, strlen(kept)) == WT_NO_KEY;
-    }
-    wt_keys_free(&table->names);
-    table->names = names;
-}
-
 void wt_table_remove_first_column(wattle_table *table) {
     free(table->columns[0].cells);
     close_gap(table->columns, table->column_capacity, sizeof *table->columns, 0);
-    replace_name(table, 0, NULL);
-}
-
-bool wt_table_rename(wattle_table *table, size_t column, const char *name) {
-    if (wt_keys_find(&table->names, name, strlen(name)) != WT_NO_KEY) {
-        return false;
+    wt_keys names = {0};
+    for (size_t i = 1; i < table->names.count; i++) {
+        const char *name = wt_keys_get(&table->names, i);
+        table->failed |= wt_keys_add(&names, name, strlen(name)) == WT_NO_KEY;
     }
-    replace_name(table, column, name);
-    return !table->failed;
+    wt_keys_free(&table->names);
+    table->names = names;
 }

@@ -23,6 +23,7 @@ static void other_separators_within_cells_are_text(void **state) {
     (void)state;
     assert_reads_as("n,steps\n1,a;b;c\n2,d;e;f\n", "n|steps/1|a;b;c/2|d;e;f/");
     assert_reads_as("n,\"x;y;z\"\n1,\"a;b;c\"\n", "n|x;y;z/1|a;b;c/");
+    assert_reads_as("n,x,a;b\np,1,c;d\n", "n|x|a;b/p|1|c;d/");
     assert_reads_as("A 5\" disk\na;b\n1;2\n", "a|b/1|2/");
 }
 

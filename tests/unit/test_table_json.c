@@ -1,7 +1,7 @@
 /* Tables in JSON, in and out. */
 #include "tables.h"
 
-#include "table/json.h"
+#include "table/document.h"
 
 static void assert_becomes_json(const char *file, const char *rows) {
     wattle_table *table = read_text(file);
@@ -109,6 +109,7 @@ static void cells_out_of_line_are_refused(void **state) {
                    "in: row 2: this row has 2 cells, not 1");
     assert_refused("{\"columns\":[\"a\",\"a\"],\"data\":[]}", "two columns are called");
     assert_refused("{\"columns\":[[\"a\",\"b\"]],\"data\":[]}", "must be one name");
+    assert_refused("[1.5, 2]", "in: row 1: is not an object");
     assert_refused("[[1,2]]", "in: row 1: is not an object");
 }
 
@@ -131,6 +132,18 @@ static void nesting_has_a_limit(void **state) {
     assert_refused(file, "nested deeper than the limit of 2048");
 }
 
+static void a_document_of_too_many_values_is_refused_unparsed(void **state) {
+    (void)state;
+    wt_text file = {0};
+    memset(wt_text_extend(&file, 500001), ',', 500001);
+    wt_document document;
+    wattle_error error;
+    assert_false(wt_document_read(scratch_file("in", file.data), "a config", &document, &error));
+    assert_contains(error.message, "in: is too large for a config");
+    wt_document_free(&document);
+    wt_text_free(&file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_may_differ_in_their_keys),
@@ -146,6 +159,7 @@ int main(void) {
         cmocka_unit_test(joined_documents_are_one_table),
         cmocka_unit_test(what_python_writes_for_no_number_is_no_number),
         cmocka_unit_test(nesting_has_a_limit),
+        cmocka_unit_test(a_document_of_too_many_values_is_refused_unparsed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
