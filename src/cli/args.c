@@ -125,9 +125,9 @@ void cli_args_free(cli_args *args) {
 }
 
 const char *cli_nth(const cli_args *args, const char *name, size_t n) {
-    for (size_t i = 0; i < args->flag_count; i++) {
-        if (strcmp(args->flags[i].name, name) == 0 && n-- == 0) {
-            return args->flags[i].value;
+    for (const cli_flag *flag = args->flags; flag->name; flag++) {
+        if (strcmp(flag->name, name) == 0 && n-- == 0) {
+            return flag->value;
         }
     }
     return NULL;

@@ -48,7 +48,7 @@ typedef struct {
 
 typedef struct {
     const struct cli_command *command;
-    cli_flag *flags;
+    cli_flag *flags; /* ends with a NULL name */
     size_t flag_count;
     const char **lists; /* the values again, option by option, for cli_list */
     char **operands;    /* ends with NULL */

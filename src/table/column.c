@@ -208,14 +208,16 @@ static void explain_doubt(const wt_column *column, const char *text, const char 
     wt_error_set_remedy(error, "fix the cell, or pass --decimal comma or --decimal point");
 }
 
-static void explain_bad_number(const wt_column *column, const char *text, wattle_error *error) {
+static void explain_bad_number(const wt_column *column, size_t row, wattle_error *error) {
+    const char *text = wattle_table_text(column->table, row, column->index);
+    bool from_csv = wt_table_type(column->table, row, column->index) == WT_CELL_UNTYPED;
     const char *name = wattle_table_column_name(column->table, column->index);
     double value = 0;
     if (wt_quantity_parse(text, column->unit, 1, &value) && isnan(column->scale)) {
         wt_error_set(error, WATTLE_BAD_INPUT, "%s is %.60s, in no stated unit", name, text);
         wt_error_set_remedy(error, "put the unit in the header, as in %s_%s", name,
                             wt_unit_suffix(column->unit));
-    } else if (column->table->source && strchr(text, ',') &&
+    } else if (from_csv && column->table->source && strchr(text, ',') &&
                strspn(text, "+-.,0123456789") == strlen(text)) {
         explain_doubt(column, text, "comma", error);
     } else {
@@ -235,7 +237,7 @@ bool wt_column_number(const wt_column *column, size_t row, double *value, wattle
     if (!text || wt_quantity_parse(text, column->unit, column->scale, value)) {
         return true;
     }
-    explain_bad_number(column, text, error);
+    explain_bad_number(column, row, error);
     return wt_table_at(column->table, row, error);
 }
 

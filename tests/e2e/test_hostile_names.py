@@ -68,7 +68,7 @@ class HostileNames(VerbsTest):
 
     def check_csv(self, data):
         rows = list(csv.reader(io.StringIO(text_of(data), newline=""), strict=True))
-        self.assertEqual({len(row) for row in rows}, {len(rows[0])})
+        self.assertLessEqual(len({len(row) for row in rows}), 1)
         cells = [cell for row in rows for cell in row]
         formulas = [c for c in cells if c.startswith(tuple("=+-@")) and not is_number(c)]
         self.assertEqual(formulas, [])
@@ -123,6 +123,19 @@ class HostileNames(VerbsTest):
                     cells, strings = self.check(commands[verb])
                     self.assertIn("'" + name if name[0] in "=@" else name, cells)
                     self.assertIn(re.sub("[\udc80-\udcff]", "\ufffd", name), strings)
+
+    def test_a_study(self):
+        name = "".join(NAMES[:7] + NAMES[8:9])
+        folder = "study " + name.replace("/", "")
+        families = [
+            word
+            for family in (NAMES[0], NAMES[2])
+            for word in ("--family", family, "--command", "true", "--flops", 1e6)
+        ]
+        self.check(["study", "init", folder, "--threads", 1, *families])
+        self.check(["study", "freeze", folder])
+        self.check(["study", "note", folder, name + NAMES[7]])
+        self.check(["study", "verify", folder])
 
     def test_errors(self):
         name = "".join(NAMES[7:] + NAMES[:7])

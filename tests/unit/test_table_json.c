@@ -35,6 +35,7 @@ static void errors_name_the_line_or_the_row(void **state) {
     assert_refused("[{\"a\": 1}", "in:1: not valid JSON");
     assert_contains(number_error("[{\"a\": 1e999}]", "a").message, "in: row 1: a is ");
     assert_refused("[{\"a\": \"\\u0000\"}]", "in:1: not valid JSON");
+    assert_contains(number_error("[{\"a\": \"1,5\"}]", "a").remedy, "give a plain number");
     assert_refused("[{\"a\": 1}, 2]", "in: row 2: is not an object");
     assert_contains(number_error("[{\"a\": 1}, {\"a\": [2]}]", "a").message, "in: row 2: a is ");
 }
