@@ -46,6 +46,9 @@ static bool describe(reader *self, wt_text *names, wattle_error *error) {
         return self->fixed ? wt_at(error, "%s", log->lines->name)
                            : wt_at(error, "%s:%zu", log->lines->name, log->lines->number);
     }
+    if (!wt_sheet_find_decimal(log, self->dialect, sheet, error)) {
+        return false;
+    }
     wt_sheet_survey(log, self->dialect, &self->row.cells, sheet);
     return true;
 }

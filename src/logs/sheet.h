@@ -5,7 +5,7 @@
 
 #include "logs/log.h"
 
-enum { WT_MAX_GAUGES = 64, WT_MAX_THROTTLES = 6 };
+enum { WT_MAX_GAUGES = 64, WT_MAX_THROTTLES = 6, WT_SURVEYED_ROWS = 512 };
 
 /* The columns that describe one domain, of each device if the rows name devices. */
 typedef struct {
@@ -77,11 +77,15 @@ void wt_sheet_split_header(wt_sheet *sheet, const wt_dialect *dialect, const wt_
 /* If the next of `lines` is a row of units, puts them into the header, and returns true. */
 bool wt_sheet_add_units(wt_text *header, const wt_lines *lines);
 
+/* sheet_decimal.c. Looks ahead for the decimal mark. */
+bool wt_sheet_find_decimal(wt_log *log, const wt_dialect *dialect, wt_sheet *sheet,
+                           wattle_error *error);
+
 /* sheet_survey.c. A column's first cell that starts with a digit, in the rows to come; or "". */
 wt_cell_copy wt_sheet_first_figure(const wt_log *log, const wt_sheet *sheet, size_t column);
 /* Whether a column goes round a few values in those rows, as the names of devices do. */
 bool wt_sheet_goes_round(const wt_log *log, const wt_sheet *sheet, size_t column);
-/* Looks ahead for the decimal mark, the rows' order, rounded stamps, and GPUs that take turns. */
+/* Looks ahead for the rows' order, rounded stamps, and GPUs that take turns. */
 void wt_sheet_survey(wt_log *log, const wt_dialect *dialect, const wt_cells *header,
                      wt_sheet *sheet);
 

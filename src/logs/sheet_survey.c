@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ROWS = 512, MOST_TURNS = 16 };
+enum { MOST_ROWS = WT_SURVEYED_ROWS, MOST_TURNS = 16 };
 
 wt_cell_copy wt_sheet_first_figure(const wt_log *log, const wt_sheet *sheet, size_t column) {
     wt_peek peek = {.lines = log->lines};
@@ -112,46 +112,6 @@ static bool runs_backward(const double *times_s, size_t count) {
     return backward > 4 * forward;
 }
 
-static bool is_reading(const wt_sheet *sheet, size_t column) {
-    bool found = false;
-    for (size_t i = 0; i < sheet->gauge_count; i++) {
-        found |= column == sheet->gauges[i].power || column == sheet->gauges[i].counter;
-    }
-    return found;
-}
-
-/* A cell such as "192.168.178.100" is no proof of a decimal comma, unless it is a reading. */
-static wattle_decimal decimal_shown(wt_cell cell, bool is_reading) {
-    wt_cell rest;
-    double value = wt_cell_number(cell, WATTLE_DECIMAL_DETECT, &rest);
-    bool is_number = !isnan(value) && wt_cell_length(rest) <= 3;
-    bool has_comma = memchr(cell.start, ',', wt_cell_length(cell)) != NULL;
-    wattle_decimal mark = is_number ? wt_cell_decimal(cell) : WATTLE_DECIMAL_DETECT;
-    return is_reading || has_comma || mark == WATTLE_DECIMAL_POINT ? mark : WATTLE_DECIMAL_DETECT;
-}
-
-/* The readings' own mark; failing that, the one on which all other columns agree. */
-static wattle_decimal find_decimal(const wt_log *log, const wt_dialect *dialect,
-                                   const wt_sheet *sheet, wt_sheet_row *row) {
-    wt_peek peek = {.lines = log->lines};
-    wattle_decimal own = log->options->decimal;
-    bool point = false;
-    bool comma = false;
-    for (size_t rows = 0; !own && rows < MOST_ROWS && wt_peek_next(&peek); rows++) {
-        bool is_row = wt_sheet_split(sheet, dialect, peek.line.data, peek.line.length, row) &&
-                      row->cells.count >= sheet->width;
-        for (size_t i = 0; is_row && !own && i < row->cells.count; i++) {
-            bool reads = is_reading(sheet, i);
-            wattle_decimal mark = decimal_shown(row->cells.items[i], reads);
-            own = reads ? mark : own;
-            point |= mark == WATTLE_DECIMAL_POINT;
-            comma |= mark == WATTLE_DECIMAL_COMMA && sheet->separator != ','; /* "0,1" is a list */
-        }
-    }
-    wt_text_free(&peek.line);
-    return own || point == comma ? own : comma ? WATTLE_DECIMAL_COMMA : WATTLE_DECIMAL_POINT;
-}
-
 /* Bare numbers that are no epoch. A spreadsheet's dates are days since 1900, which no meter would
  * sample as finely if they were seconds. */
 static void find_time_unit(wt_log *log, wt_cell heading, wt_sheet *sheet, const double *times,
@@ -221,7 +181,6 @@ void wt_sheet_survey(wt_log *log, const wt_dialect *dialect, const wt_cells *hea
                      wt_sheet *sheet) {
     wt_sheet_row row = {0};
     survey seen = {.clock = log->clock};
-    sheet->decimal = find_decimal(log, dialect, sheet, &row);
     read_times(log, dialect, sheet, &row, &seen);
     free(row.cells.items);
     if (log->names.count == 0) {

@@ -164,6 +164,12 @@ class Numbers(ImportTest):
         self.gives(lines("gpus,time_s,power_kw", (f'"0,1",{t},1.250' for t in "02")), 2, 2500)
         self.gives("volts;time_s;power_w\n230,5;0;1.250\n230,5;2;1.250\n", 2, 2500)
 
+    def test_points_among_semicolons(self):
+        self.gives("time_s;power_w\n0;1.250\n2;1.250\n", 2, 2.5, warns="taken for decimals")
+        log = "time_s;power_w\n0;750\n2;1.250\n"
+        self.refuses(log, "log:3", "--decimal")
+        self.gives(log, 2, 2000, "--decimal", "comma")
+
     def test_grouped_milliseconds(self):
         self.gives("time_ms;power_w\n500;10,5\n1.500;10,5\n2.500;10,5\n", 2, 21)
 
