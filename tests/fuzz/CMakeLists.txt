@@ -3,7 +3,9 @@
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz_*.c)
 add_library(fuzz-support STATIC support.c)
 target_include_directories(fuzz-support PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(fuzz-support PUBLIC wattle)
+target_link_libraries(fuzz-support PUBLIC wattle-commands)
+target_compile_definitions(fuzz-support PUBLIC FAKE_NVML_LIBRARY="$<TARGET_FILE:fake-nvml>")
+add_dependencies(fuzz-support fake-nvml)
 
 if(WATTLE_SANITIZE MATCHES fuzzer)
   foreach(source ${fuzzers})

@@ -20,12 +20,16 @@ void fuzz_fail(const char *file, int line, const char *what) {
 static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place) {
     (void)info;
     (void)kind;
-    (void)place;
-    return remove(path);
+    return place->level > 0 ? remove(path) : 0;
+}
+
+void fuzz_empty_folder(void) {
+    REQUIRE(nftw(folder.text, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0);
 }
 
 static void remove_folder(void) {
-    nftw(folder.text, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    fuzz_empty_folder();
+    rmdir(folder.text);
 }
 
 const char *fuzz_folder(void) {

@@ -14,6 +14,7 @@ _Noreturn void fuzz_fail(const char *file, int line, const char *what);
 
 /* A folder of this process's own, which is removed when it ends. */
 const char *fuzz_folder(void);
+void fuzz_empty_folder(void);
 /* Writes the file of that name in it. */
 wt_path fuzz_file(const char *name, const void *data, size_t size);
 /* The input as a string, for the caller to free. */
