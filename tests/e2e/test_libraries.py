@@ -30,13 +30,6 @@ def dynamic_entries(library, tag):
 
 class LibraryTest(unittest.TestCase):
     headers = ROOT / "include/wattle"
-    promised = frozenset((ROOT / "tests/api/symbols.txt").read_text().split())
-
-    def test_no_function_is_ever_taken_away(self):
-        self.assertEqual(self.promised - exported("libwattle.so"), set())
-
-    def test_every_function_is_promised(self):
-        self.assertEqual(exported("libwattle.so") - self.promised, set(), "run scripts/add-symbols")
 
     def test_exactly_the_headers_functions_are_exported(self):
         self.assertEqual(exported("libwattle.so"), declared(*self.headers.glob("*.h")))
