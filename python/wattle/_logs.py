@@ -7,7 +7,7 @@ from . import _c, _tables
 from ._library import lib
 from ._options import Names, Path, Quantity, fill, joined, strings
 from ._result import Result, call_for_report
-from ._tables import Decimal, Table
+from ._tables import Decimal, Frame, Table
 
 
 class Runs(Result):
@@ -43,7 +43,7 @@ def read_log(
     active: bool = False,
     name: str | None = None,
     labels: Mapping[str, Any] | None = None,
-    join: Table | None = None,
+    join: Table | Iterable[Path | Frame] | None = None,
     columns: Names | None = None,
     power: Names | None = None,
     devices: int | None = None,
@@ -60,7 +60,7 @@ def read_log(
     for each in paths:
         files += cast("Iterable[Path]", each) if _tables.is_list(each) else [each]
     label_row = _tables.from_rows([labels]) if labels else None
-    join_table = None if join is None else _tables.load(join, decimal)
+    joins = [] if join is None else _tables.load_all([join], decimal)
     options = fill(
         _c.wattle_import_options,
         format=format,
@@ -68,7 +68,7 @@ def read_log(
         active=active,
         name=name,
         labels=label_row,
-        join=join_table,
+        join=joins[0] if joins else None,
         columns=joined(columns),
         power=joined(power),
         devices=devices,
@@ -77,4 +77,5 @@ def read_log(
         decimal=decimal,
         **{"from": _instant(start), "to": _instant(end)},
     )
+    options.more_joins = _tables.pointers(joins[1:])
     return Runs(call_for_report(lib.wattle_import, strings(files), len(files), options))

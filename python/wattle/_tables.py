@@ -114,10 +114,18 @@ def _each(sources: Iterable[Any]) -> Iterable[Any]:
         yield from source if several and source else [source]
 
 
+def load_all(sources: Iterable[Any], decimal: Decimal) -> list[Handle]:
+    return [load(source, decimal) for source in _each(sources)]
+
+
+def pointers(tables: list[Handle]) -> Any:
+    """An array that ends with NULL. The caller keeps the tables."""
+    return (_c.table * (len(tables) + 1))(*(table._as_parameter_ for table in tables))
+
+
 def analyse(function: Any, sources: Iterable[Any], decimal: Decimal, options: Any) -> Handle:
     """Calls a verb that takes several tables, and returns its report."""
-    tables = [load(source, decimal) for source in _each(sources)]
+    tables = load_all(sources, decimal)
     if not tables:
         raise TypeError("at least one table is needed")
-    array = (_c.table * len(tables))(*(table._as_parameter_ for table in tables))
-    return call_for_report(function, array, len(tables), options)
+    return call_for_report(function, pointers(tables), len(tables), options)

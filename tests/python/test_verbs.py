@@ -66,6 +66,10 @@ class VerbTest(PackageTest):
         self.assertEqual(result.data, self.json("import", path, *flags))
         self.assertEqual((result.energy_j, result.time_s, result.power_w), (5000, 25, 200))
         self.assertIn("<svg", result.to_svgs()[0])
+        rates = self.write("rates.csv", "freq_mhz,throughput\n900,7\n")
+        hours = self.write("hours.csv", "workload,gpu_hours\nmd,30\n")
+        (row,) = wattle.read_log(path, name="{workload}_{freq_mhz}.csv", join=[rates, hours]).rows
+        self.assertEqual((row["throughput"], row["gpu_hours"]), (7, 30))
         late = wattle.read_log([path], start=datetime.datetime(2025, 3, 1, 12, 0, 30))
         self.assertEqual(late.energy_j, 2000)
         self.assertEqual(wattle.read_log(path, labels={"tool": "x"}).rows[0]["tool"], "x")
