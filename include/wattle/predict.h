@@ -24,8 +24,9 @@ typedef struct {
     double host_power_w; /* what the rest of the node draws for each GPU */
     double pue;          /* the building's energy over the node's; 0 for 1 */
     double price_per_kwh, carbon_g_per_kwh;
-    bool rank;    /* even with no list and no limit */
-    bool explain; /* each kernel of a single prediction */
+    bool rank;               /* even with no list and no limit */
+    bool explain;            /* each kernel of a single prediction */
+    double max_memory_bytes; /* one more limit: what a model may need on each GPU */
 } wattle_predict_options;
 
 /* The same, with more to say. A cell of `overrides` may be a list, such as "1,8,64", or "all" for

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "table/table.h"
 
+#include <math.h>
 #include <string.h>
 #include <wattle/predict.h>
 
@@ -47,6 +48,7 @@ static const cli_option options[] = {
     {"max-time", "TIME", "rank choices that take longer than this last", CLI_ONCE},
     {"max-first-token", "TIME", "likewise, for the time to the first token", CLI_ONCE},
     {"max-token-time", "TIME", "likewise, for the time of each token after it", CLI_ONCE},
+    {"max-memory", "SIZE", "likewise, for what a model needs on each GPU, as in 24GB", CLI_ONCE},
     {"rank", NULL, "rank a table's rows too, by energy a token or sample", CLI_ONCE},
     {"rate", "N", "requests a second: gives the GPUs needed, and energy a request", CLI_ONCE},
     {"host-power", "WATTS", "add what the rest of the node draws for each GPU", CLI_ONCE},
@@ -87,6 +89,12 @@ static bool flags_to_row(const cli_args *args, wattle_table *row, wattle_error *
     return !row->failed || wt_no_memory(error);
 }
 
+static const char *example_of(wt_unit unit) {
+    return unit == WT_SECONDS ? "a time, such as 50ms or 2s"
+           : unit == WT_BYTES ? "a size with its unit, such as 24GB or 22GiB"
+                              : "a number of 0 or more";
+}
+
 static bool read_settings(const cli_args *args, wattle_predict_options *o, wattle_error *error) {
     const struct {
         const char *flag;
@@ -96,6 +104,7 @@ static bool read_settings(const cli_args *args, wattle_predict_options *o, wattl
         {"max-time", WT_SECONDS, &o->max_time_s},
         {"max-first-token", WT_SECONDS, &o->max_first_token_s},
         {"max-token-time", WT_SECONDS, &o->max_token_s},
+        {"max-memory", WT_BYTES, &o->max_memory_bytes},
         {"rate", WT_PLAIN, &o->rate},
         {"host-power", WT_WATTS, &o->host_power_w},
         {"pue", WT_PLAIN, &o->pue},
@@ -104,14 +113,14 @@ static bool read_settings(const cli_args *args, wattle_predict_options *o, wattl
     };
     for (size_t i = 0; i < WT_COUNT(numbers); i++) {
         const char *text = cli_value(args, numbers[i].flag);
-        if (text && !(wt_quantity_parse(text, numbers[i].unit, 1, numbers[i].value) &&
-                      (*numbers[i].value > 0 ||
-                       (*numbers[i].value == 0 && numbers[i].unit != WT_SECONDS)))) {
+        wt_unit unit = numbers[i].unit;
+        double *value = numbers[i].value;
+        bool is_limit = unit == WT_SECONDS || unit == WT_BYTES; /* for which 0 would mean none */
+        if (text && !(wt_quantity_parse(text, unit, unit == WT_BYTES ? NAN : 1, value) &&
+                      (is_limit ? *value > 0 : *value >= 0))) {
             wt_error_set(error, WATTLE_BAD_INPUT, "--%s cannot be \"%.100s\"", numbers[i].flag,
                          text);
-            return wt_remedy(error, "give %s",
-                             numbers[i].unit == WT_SECONDS ? "a time, such as 50ms or 2s"
-                                                           : "a number of 0 or more");
+            return wt_remedy(error, "give %s", example_of(unit));
         }
     }
     o->rank = cli_value(args, "rank") != NULL;

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 bool wt_has_limits(const wattle_predict_options *options) {
-    return options->max_time_s > 0 || options->max_first_token_s > 0 || options->max_token_s > 0;
+    return options->max_time_s > 0 || options->max_first_token_s > 0 || options->max_token_s > 0 ||
+           options->max_memory_bytes > 0;
 }
 
 static bool exceeds(double value, double limit) {
@@ -32,7 +33,10 @@ wt_entry wt_entry_of(const wattle_predict_options *options, const wt_question *q
     bool slow = exceeds(wait_s + e.time_s, options->max_time_s) ||
                 exceeds(wait_s + e.first_token_s, options->max_first_token_s) ||
                 exceeds(e.token_s, options->max_token_s);
-    e.verdict = !wt_question_fits(question) ? WT_TOO_LARGE : slow ? WT_TOO_SLOW : WT_SUITS;
+    e.verdict = !wt_question_fits(question)                          ? WT_TOO_LARGE
+                : exceeds(e.memory_bytes, options->max_memory_bytes) ? WT_OVER_LIMIT
+                : slow                                               ? WT_TOO_SLOW
+                                                                     : WT_SUITS;
     return e;
 }
 

@@ -4,7 +4,8 @@
 
 #include "predict/site.h"
 
-typedef enum { WT_SUITS, WT_TOO_SLOW, WT_TOO_LARGE } wt_verdict;
+/* WT_OVER_LIMIT needs more memory than the options allow, and WT_TOO_LARGE than its GPU has. */
+typedef enum { WT_SUITS, WT_TOO_SLOW, WT_OVER_LIMIT, WT_TOO_LARGE } wt_verdict;
 
 /* What is kept of each prediction, beside its row of the report's table. */
 typedef struct {

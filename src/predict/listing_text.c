@@ -76,6 +76,10 @@ void wt_say_limits(wattle_report *report, const wattle_predict_options *options)
                            wt_quantity(limits[i].limit_s, WT_SECONDS).text, limits[i].of);
         }
     }
+    if (o->max_memory_bytes > 0) {
+        wt_text_printf(&text, "%s%s GiB on each GPU", text.length ? ", " : "",
+                       wt_rounded(o->max_memory_bytes / 0x1p30).text);
+    }
     bool waits = o->rate > 0 && (o->max_time_s > 0 || o->max_first_token_s > 0);
     if (text.length > 0) {
         wt_report_say(report, WT_BLOCK_SENTENCE, "Limits: %s.%s", text.data,
@@ -91,8 +95,8 @@ static void say_best(const listing *l) {
     name_row(l, 0, &name);
     if (best->verdict != WT_SUITS) {
         wt_report_say(l->report, WT_BLOCK_ANSWER, "None of the %zu choices %s", l->count,
-                      best->verdict == WT_TOO_SLOW ? "both fits and meets the limits"
-                                                   : "fits in memory");
+                      best->verdict != WT_TOO_LARGE ? "both fits and meets the limits"
+                                                    : "fits in memory");
     } else {
         wt_report_say(l->report, WT_BLOCK_ANSWER,
                       "Least energy of %zu choices%s: %s, at %s%s (90%%: %s to %s)", l->count,
@@ -156,7 +160,7 @@ static bool memory_matters(const listing *l) {
             return true;
         }
     }
-    return false;
+    return l->options->max_memory_bytes > 0;
 }
 
 /* A figure is worth a column if any row has it, and it is not just the time again. */
@@ -176,7 +180,7 @@ static bool is_shown(const listing *l, const figure *f, size_t shown) {
 /* Past the first `shown`, only each GPU's best row is, in a ranking. */
 static void show_grid(const listing *l, size_t shown, bool ranked) {
     wt_keys gpus = {0};
-    static const char *const verdicts[] = {"", ", too slow", ", does not fit"};
+    static const char *const verdicts[] = {"", ", too slow", ", too much memory", ", does not fit"};
     enum { FIGURES = WT_COUNT(figures) };
     wattle_report *report = l->report;
     const figure *columns[FIGURES];

@@ -77,8 +77,9 @@ static bool explain(const prediction *p, const wt_question *q, const wt_task *ta
     wt_answer_describe(report, q, answer);
     wt_site_describe(report, p->options, &entry->site);
     wt_say_limits(report, p->options);
-    if (entry->verdict == WT_TOO_SLOW) {
-        wt_report_say(report, WT_BLOCK_SENTENCE, "It does not meet the limits on time.");
+    if (entry->verdict == WT_TOO_SLOW || entry->verdict == WT_OVER_LIMIT) {
+        wt_report_say(report, WT_BLOCK_SENTENCE, "It does not meet the limit%s.",
+                      entry->verdict == WT_TOO_SLOW ? "s on time" : " on memory");
     }
     report->row_extras = json_array();
     json_t *extras = wt_report_push(report, report->row_extras, json_object());
@@ -122,6 +123,10 @@ static bool add_prediction(prediction *p, size_t row, const wt_question *q, cons
     if (p->options->max_token_s > 0 && isnan(p->entries[p->count].token_s)) {
         wt_caution_row(p->questions.cautions, p->questions.table, row, NULL,
                        "this generates no tokens, so the limit on their time is ignored");
+    }
+    if (p->options->max_memory_bytes > 0 && !q->model) {
+        wt_caution_row(p->questions.cautions, p->questions.table, row, NULL,
+                       "only a model's memory is known, so the limit on that is ignored");
     }
     p->count++;
     return !is_single(p) || explain(p, q, task, &answer);

@@ -13,6 +13,7 @@ bool wt_site_check(const wattle_predict_options *options, wattle_error *error) {
         {"the limit on time", o->max_time_s, 0, 1e12},
         {"the limit on time to the first token", o->max_first_token_s, 0, 1e12},
         {"the limit on time a token", o->max_token_s, 0, 1e12},
+        {"the limit on memory", o->max_memory_bytes, 0, 1e18},
         {"the rate", o->rate, 0, 1e12},
         {"the host's power", o->host_power_w, 0, 1e6},
         {"the PUE", o->pue, 1, 10},

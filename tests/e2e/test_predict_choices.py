@@ -138,6 +138,13 @@ class Choosing(Predictions):
         self.assertRegex(result.stdout, r"l4 +128 .* 34.4 GiB .* does not fit")
         self.assertEqual(result.stderr.count("warning"), 1)
 
+    def test_a_limit_on_memory_moves_what_needs_more_down(self):
+        job = [*GENERATE, "--gpu", "l40s", "--precision", "bf16,fp8", "--batch", "8,64"]
+        rows = self.every(*job, "--max-memory", "20GB")
+        self.assertEqual([r["predicted_memory_bytes"] <= 20e9 for r in rows], [True] * 3 + [False])
+        self.assertEqual([(r["suits"], r["fits"]) for r in rows[2:]], [(True, True), (False, True)])
+        self.refused([*job, "--max-memory", 20], "a size with its unit")
+
     def test_a_rate_counts_whole_gpus_and_their_idle_time(self):
         job = [*GENERATE, "--gpu", "h100-sxm", "--batch", 16, "--tp", 2]
         p = self.one(*job)
