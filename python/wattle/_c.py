@@ -69,6 +69,7 @@ class wattle_predict_options(Structure):
         *_all(c_double, "max_time_s max_first_token_s max_token_s rate host_power_w pue"),
         *_all(c_double, "price_per_kwh carbon_g_per_kwh"),
         *_all(c_bool, "rank explain"),
+        ("max_memory_bytes", c_double),
     )
 
 

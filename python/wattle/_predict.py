@@ -31,6 +31,7 @@ class Setting(TypedDict, total=False):
     max_time_s: Quantity | None
     max_first_token_s: Quantity | None
     max_token_s: Quantity | None
+    max_memory_bytes: Quantity | None
     rate: Quantity | None
     host_power_w: Quantity | None
     pue: Quantity | None
@@ -115,7 +116,7 @@ def _as_cell(name: str, value: Any) -> Any:
     items = [_tables.cell(item) for item in value]
     if not items:
         raise InputError(f"{name} is an empty list")
-    return items[0] if len(items) == 1 else ",".join(map(str, items))
+    return items[0] if len(items) == 1 else ", ".join(map(str, items))  # 1,100 might be one
 
 
 def ask(questions: Handle | None, keywords: Mapping[str, Any]) -> Handle:
