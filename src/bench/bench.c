@@ -57,8 +57,6 @@ static bool open_meter(wt_session *session, wattle_error *error) {
 
 static bool begin(wt_session *session, wattle_error *error) {
     const wattle_bench_options *options = session->plan.given;
-    struct sigaction hangup;
-    session->ignores_hangup = sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN;
     wt_runner_options runner = {session->plan.shell, options->output};
     return wt_runner_start(&session->runner, &runner, error) && wt_session_recall(session, error) &&
            open_meter(session, error) && wt_signals_catch(&session->signals, error);

@@ -36,7 +36,7 @@ static void show_progress(wt_session *session) {
 
 static bool may_go_on(wt_session *session) {
     for (wt_signal signal; (signal = wt_signals_next(&session->signals, 0)).number;) {
-        if (wt_signal_means_stop(signal) && !(signal.number == SIGHUP && session->ignores_hangup)) {
+        if (wt_signal_means_stop(signal)) {
             session->stop_signal = signal.number;
         }
     }

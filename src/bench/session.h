@@ -15,7 +15,6 @@ typedef struct {
 
     wt_process runner;
     wt_signals signals;
-    bool ignores_hangup;
     int stop_signal;
 
     wattle_meter *meter;

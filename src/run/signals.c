@@ -42,7 +42,9 @@ bool wt_signals_catch(wt_signals *signals, wattle_error *error) {
     sigemptyset(&action.sa_mask);
     sigemptyset(&all);
     for (int i = 0; i < WT_CAUGHT_SIGNALS; i++) {
-        sigaction(caught[i], &action, &signals->previous[i]);
+        sigaction(caught[i], NULL, &signals->previous[i]);
+        bool under_nohup = caught[i] == SIGHUP && signals->previous[i].sa_handler == SIG_IGN;
+        sigaction(caught[i], under_nohup ? NULL : &action, NULL);
         sigaddset(&all, caught[i]);
     }
     pthread_sigmask(SIG_UNBLOCK, &all, &signals->previous_mask);

@@ -22,7 +22,8 @@ typedef struct {
     bool from_kernel; /* as a terminal's are */
 } wt_signal;
 
-/* Catches SIGCHLD, those of a write that fails, and those with which people stop or prod us. */
+/* Catches SIGCHLD, those of a write that fails, and those with which people stop or prod us. A
+ * hang-up that is ignored, as under nohup, stays so. */
 bool wt_signals_catch(wt_signals *signals, wattle_error *error);
 /* Waits for one, for at most `timeout_s`, which may be infinite. */
 wt_signal wt_signals_next(wt_signals *signals, double timeout_s);

@@ -9,8 +9,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-bool wt_worker_heed(const wt_worker *worker, wt_signal signal, wattle_error *error) {
-    return !wt_signal_means_stop(signal) || (signal.number == SIGHUP && worker->ignores_hangup) ||
+bool wt_worker_heed(wt_signal signal, wattle_error *error) {
+    return !wt_signal_means_stop(signal) ||
            wt_fail(error, "stopped by signal %d (%s)", signal.number, strsignal(signal.number));
 }
 
@@ -34,7 +34,7 @@ bool wt_worker_rest(wt_worker *worker, double time_s, wattle_error *error) {
     double end_s = wt_now_s() + time_s;
     for (;;) {
         wt_signal signal = wt_signals_next(&worker->signals, fmax(end_s - wt_now_s(), 0));
-        if (!wt_worker_heed(worker, signal, error)) {
+        if (!wt_worker_heed(signal, error)) {
             return false;
         }
         if (signal.number == 0 && wt_now_s() >= end_s) {
@@ -79,8 +79,6 @@ static bool start_sweeper(wt_process *sweeper, wattle_error *error) {
 }
 
 bool wt_worker_start(wt_worker *worker, const json_t *cpus, wattle_error *error) {
-    struct sigaction hangup;
-    worker->ignores_hangup = sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN;
     worker->look_s = INFINITY;
     worker->errors = tmpfile();
     if (!worker->errors || fcntl(fileno(worker->errors), F_SETFL, O_APPEND) != 0) {

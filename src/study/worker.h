@@ -18,8 +18,7 @@ typedef struct {
 typedef struct {
     const wt_study *study;
     wt_signals signals;
-    bool ignores_hangup; /* as under nohup */
-    FILE *errors;        /* the workloads' stderr */
+    FILE *errors; /* the workloads' stderr */
     wt_process load;
     wt_process sweeper; /* ends the workloads if we are killed */
     json_t *greeting;   /* the load program's, if the protocol has one */
@@ -39,7 +38,7 @@ bool wt_worker_run(wt_worker *worker, const wt_study_workload *workload, double 
 void wt_worker_stop(wt_worker *worker);
 
 /* Fails if the signal means stop. */
-bool wt_worker_heed(const wt_worker *worker, wt_signal signal, wattle_error *error);
+bool wt_worker_heed(wt_signal signal, wattle_error *error);
 /* Fails if such a signal has come, or comes within `time_s`. */
 bool wt_worker_rest(wt_worker *worker, double time_s, wattle_error *error);
 /* Looks at the CPU if that is due; `pid` is the process at work, or 0. */

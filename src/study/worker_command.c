@@ -15,7 +15,7 @@
 static bool await(wt_worker *worker, wt_child *child, wattle_error *error) {
     while (wt_child_wait(child, fmin(fmin(worker->look_s, worker->give_up_s), wt_now_s() + 1),
                          error)) {
-        if (!wt_worker_heed(worker, (wt_signal){.number = child->outcome.stop_signal}, error)) {
+        if (!wt_worker_heed((wt_signal){.number = child->outcome.stop_signal}, error)) {
             return false;
         }
         if (wt_child_has_ended(child)) {

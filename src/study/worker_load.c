@@ -55,8 +55,7 @@ static bool read_line(wt_worker *worker, wt_text *line, wattle_error *error) {
         ssize_t count = recv(worker->load.socket, bytes, sizeof bytes, MSG_DONTWAIT);
         bool ended = count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR);
         /* A scheduler signals the program and us together, and that is then the cause to give. */
-        if (!wt_worker_heed(worker, signal, error) ||
-            (ended && !wt_worker_rest(worker, 0.05, error))) {
+        if (!wt_worker_heed(signal, error) || (ended && !wt_worker_rest(worker, 0.05, error))) {
             return false;
         }
         if (ended) {

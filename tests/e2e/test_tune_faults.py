@@ -11,7 +11,8 @@ import time
 from pathlib import Path
 
 from faults import stepped_clock
-from live import POLICY, WORK, LiveTest, wait_for
+from live import POLICY, WORK, LiveTest
+from processes import wait_for
 from support import ROOT
 
 JOURNALS = ROOT / "tests" / "fixtures" / "journals-1"
@@ -226,6 +227,12 @@ class Faults(Machine):
             self.assertEqual(process.wait(), status)
             self.assertEqual((self.read("gpu/cap_mw"), self.journals()), ("250000", []))
             self.assertEqual(len(json.loads(self.read("result.json"))["runs"]), 1)
+
+    def test_nohup_is_honoured(self):
+        before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        self.addCleanup(signal.signal, signal.SIGHUP, before)
+        runs = self.result("--runs", 4, "--", *in_third_run("kill -HUP $PPID"))["runs"]
+        self.assertEqual(len(runs), 4)
 
     def test_a_gpu_that_is_lost_keeps_its_points_and_its_journal(self):
         for knob in "clock", "cap":
