@@ -1,10 +1,7 @@
 """Ranks that a test starts and ends when it likes, with the variables that srun would give them."""
 
-import contextlib
-import time
-from pathlib import Path
-
 from machines import MachineTest
+from processes import processes_in
 from support import ROOT
 
 LAUNCHERS = ("SLURM", "OMPI_", "PMI", "MPI_")
@@ -57,20 +54,5 @@ class JobTest(MachineTest):
         (run,) = self.json("import", "job", *options)["runs"]
         return run
 
-    def processes(self):
-        """The names of this test's, which alone have its folder as theirs, by their ids."""
-        found = {}
-        for process in Path("/proc").glob("[0-9]*"):
-            with contextlib.suppress(OSError):
-                if (process / "cwd").readlink() == self.folder.resolve():
-                    found[int(process.name)] = (process / "comm").read_text().strip()
-        return found
-
     def keepers(self):
-        return [pid for pid, name in self.processes().items() if name == "wattle-keeper"]
-
-    def wait_until(self, condition):
-        deadline = time.monotonic() + 100
-        while not condition():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.02)
+        return [pid for pid, name in processes_in(self.folder).items() if name == "wattle-keeper"]

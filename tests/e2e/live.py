@@ -2,9 +2,9 @@
 
 import csv
 import json
-import time
 
 from machines import MachineTest
+from processes import wait_for
 from support import BUILD
 
 SIMULATED = BUILD / "tests" / "simulated"
@@ -16,14 +16,6 @@ STALL = [
     "-c",
     "test -e first || exec touch first; echo $$ > pid; mv pid stalled; exec sleep 600",
 ]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        time.sleep(0.01)
 
 
 class LiveTest(MachineTest):

@@ -2,10 +2,9 @@
 
 import csv
 import json
-import os
-import time
 
 from machines import MachineTest
+from processes import wait_for
 from support import BUILD, ROOT
 
 LOAD = ROOT / "tests" / "study" / "load.py"
@@ -54,25 +53,11 @@ class StudyTest(MachineTest):
         self.draft(*args, name=name, **changes)
         return self.json("study", "freeze", name)["digest"]
 
-    def wait_until(self, condition):
-        deadline = time.monotonic() + 100
-        while not condition():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.02)
-
     def stalled_run(self, at):
         """Starts a run whose load hangs at a window; returns it and the load's process id."""
         self.env["FAKE_STUDY_STALL"] = str(at)
         process = self.start("study", "run", "s")
         del self.env["FAKE_STUDY_STALL"]
         sign = self.folder / "work.stalled"
-        self.wait_until(lambda: sign.exists() and sign.read_text())
+        wait_for(lambda: sign.exists() and sign.read_text())
         return process, int(sign.read_text())
-
-
-def has_ended(pid):
-    try:
-        with open(f"/proc/{pid}/stat") as file:
-            return file.read().rpartition(") ")[2][0] == "Z"
-    except OSError:
-        return not os.path.exists(f"/proc/{pid}")

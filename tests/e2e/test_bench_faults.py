@@ -5,9 +5,9 @@ import os
 import random
 import signal
 import time
-from pathlib import Path
 
 import test_bench
+from processes import is_running, wait_for
 from test_bench import FIXED, spend
 
 # From the sixth run on, while "hold" exists, it waits with a grandchild that ignores SIGTERM.
@@ -16,20 +16,6 @@ HANG = (
     "(trap '' TERM; exec sleep 600) & echo $! > pid.new; mv pid.new pid; wait; fi"
 )
 PLAN = ("bench", "--warmup", 0, "--runs", 6, "--name", "a", "--name", "b", HANG, HANG)
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
 
 
 def places(runs):

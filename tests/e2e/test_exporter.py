@@ -15,6 +15,7 @@ from urllib.parse import quote
 
 from faults import stepped_clock
 from machines import MachineTest
+from processes import wait_for
 from support import BUILD, ROOT
 
 EXPORTER = BUILD / "wattle-exporter"
@@ -39,15 +40,6 @@ def set_counter(path, value):
     new = path.with_name("new")
     new.write_text(f"{value}\n")
     new.replace(path)
-
-
-def wait_for(look, limit_s=120):
-    deadline = time.monotonic() + limit_s
-    while not (found := look()):
-        if time.monotonic() > deadline:
-            raise AssertionError("waited in vain")
-        time.sleep(0.05)
-    return found
 
 
 @unittest.skipUnless(EXPORTER.exists(), "skipped without libmicrohttpd")

@@ -11,6 +11,7 @@ import time
 
 from faults import stepped_clock
 from jobs import FORMAT_1, JobTest
+from processes import processes_in, wait_for
 
 J = 10**6
 
@@ -31,7 +32,7 @@ class OneNode(JobTest):
         self.assertEqual(len(list((self.folder / "job").iterdir())), 1)
         self.assertIn("used 3.00 kJ in", self.wattle("import", "job").stdout)
         self.assertFalse(self.store.parent.exists())
-        self.wait_until(lambda: not self.keepers())
+        wait_for(lambda: not self.keepers())
 
     def test_from_the_first_start_to_the_last_end_though_ranks_never_meet(self):
         self.spend(self.package, 5000 * J)
@@ -44,7 +45,7 @@ class OneNode(JobTest):
         self.assertIn("wattle import job", self.end(last))
         self.spend(self.package, 4000 * J)
         self.assertEqual(self.total()["energy_j"], 321)
-        self.wait_until(lambda: not self.keepers())
+        wait_for(lambda: not self.keepers())
 
     def test_each_launcher_says_how_many_ranks_to_wait_for(self):
         for variables in (
@@ -57,7 +58,7 @@ class OneNode(JobTest):
             self.end(self.rank(**variables))
             run = self.total()
             self.assertEqual((run["energy_j"], run["partial"]), (9, False), variables)
-            self.wait_until(lambda: not self.keepers())
+            wait_for(lambda: not self.keepers())
             shutil.rmtree(self.folder / "job")
 
     def test_a_failing_rank_exits_at_once_with_its_status(self):
@@ -147,7 +148,7 @@ class Faults(JobTest):
         self.spend(self.package, 8 * J)
         for rank in ranks:
             rank.kill()
-        self.wait_until(lambda: not self.keepers())
+        wait_for(lambda: not self.keepers())
         run = self.total()
         self.assertEqual((run["energy_j"], run["partial"], run["exit_status"]), (8, False, 137))
 
@@ -156,7 +157,7 @@ class Faults(JobTest):
         (keeper,) = self.keepers()
         self.spend(self.package, 8 * J)
         os.kill(keeper, signal.SIGTERM)
-        self.wait_until(lambda: self.files() and self.total()["energy_j"] == 8)
+        wait_for(lambda: self.files() and self.total()["energy_j"] == 8)
         os.kill(keeper, signal.SIGKILL)
         self.assertIn("energy of n1 is lost", self.end(rank))
         run = self.total()
@@ -181,7 +182,7 @@ class Faults(JobTest):
 
     def test_a_full_disk_keeps_the_last_file_and_says_what_it_lacks(self):
         rank = self.task(0, of=1)
-        self.wait_until(self.files)
+        wait_for(self.files)
         (keeper,) = self.keepers()
         resource.prlimit(keeper, resource.RLIMIT_FSIZE, (100, 100))
         self.spend(self.package, 8 * J)
@@ -209,12 +210,12 @@ class Faults(JobTest):
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(keeper, signal.SIGKILL)
             rank.kill()
-        self.wait_until(lambda: not self.processes())
+        wait_for(lambda: not processes_in(self.folder))
         self.assertEqual(self.total()["steps"], len(self.files()))
 
     def test_a_folder_that_goes_away_is_reported(self):
         rank = self.task(0, of=1)
-        self.wait_until(self.files)
+        wait_for(self.files)
         (self.folder / "job").rename(self.folder / "gone")
         self.assertIn("cannot write", self.end(rank))
 
@@ -230,7 +231,7 @@ class Faults(JobTest):
         shutil.rmtree(self.folder / "sys")
         self.wattle("run", "--job-dir", "job", "--require-sensor", *command, status=3)
         self.assertFalse((self.folder / "ran").exists())
-        self.wait_until(lambda: not self.keepers())
+        wait_for(lambda: not self.keepers())
         self.assertEqual(self.files(), [])
         self.wattle("run", "--job-dir", "job", "--", "no-such-program", status=127)
 

@@ -7,10 +7,10 @@ import resource
 import shutil
 import signal
 import time
-from pathlib import Path
 
 from faults import stepped_clock
-from studies import FIXTURE, PLANTED_RATIO, StudyTest, has_ended
+from processes import is_running, processes_in, wait_for
+from studies import FIXTURE, PLANTED_RATIO, StudyTest
 
 # The sensors' check and a block take 8 requests to run, so this is in the second block's families.
 IN_BLOCK_2 = 11
@@ -26,17 +26,6 @@ def disk_with(room):
     return limit_files
 
 
-def processes_in(folder):
-    found = []
-    for process in Path("/proc").glob("[0-9]*"):
-        try:
-            if os.readlink(process / "cwd") == str(folder.resolve()):
-                found.append(process.name)
-        except OSError:
-            pass
-    return found
-
-
 class Running(StudyTest):
     def test_resumes_after_a_crash(self):
         self.frozen(blocks=3)
@@ -44,7 +33,7 @@ class Running(StudyTest):
         self.assertIn("another run", self.study("run", "s", "--shard", "2/3", status=1).stderr)
         self.study("note", "s", "the door was open")
         process.kill()
-        self.wait_until(lambda: has_ended(load))
+        wait_for(lambda: not is_running(load))
         before = (self.folder / "s/log.jsonl").read_text()
         self.write("s/log.jsonl", before + '{"entry":18,"ty')
         self.assertIn("part of a line", self.study("verify", "s").stderr)
@@ -67,10 +56,10 @@ class Running(StudyTest):
             before = log.read_bytes()
             size = len(before) + moments.randrange(8000)
             process = self.start("study", "run", "s", "--time-only")
-            self.wait_until(lambda p=process, s=size: p.poll() == 0 or log.stat().st_size >= s)
+            wait_for(lambda p=process, s=size: p.poll() == 0 or log.stat().st_size >= s)
             time.sleep(moments.uniform(0, 0.02))
             process.kill()
-            self.wait_until(lambda: not processes_in(self.folder))
+            wait_for(lambda: not processes_in(self.folder))
             self.assertTrue(log.read_bytes().startswith(before[: before.rindex(b"\n")]))
             self.study("verify", "s")
         report = self.json("study", "run", "s", "--time-only")
@@ -117,20 +106,20 @@ class Running(StudyTest):
         ):
             self.env["FAKE_STUDY_AT"] = f"1 sleep 600 <&- >&- & {command}"
             self.assertIn(part, self.study("run", "s", "--time-only", status=1).stderr)
-            self.wait_until(lambda: not processes_in(self.folder))
+            wait_for(lambda: not processes_in(self.folder))
 
     def test_a_kill_leaves_nothing_that_a_load_started(self):
         self.frozen()
         self.env["FAKE_STUDY_AT"] = "1 touch started; sleep 600"
         process = self.start("study", "run", "s", "--time-only")
-        self.wait_until((self.folder / "started").exists)
+        wait_for((self.folder / "started").exists)
         process.kill()
-        self.wait_until(lambda: not processes_in(self.folder))
+        wait_for(lambda: not processes_in(self.folder))
 
     def test_what_a_command_leaves_running_is_ended(self):
         self.of_commands("sleep 600 &", window_s=[0.001], idle_s=0.001)
         self.study("run", "s", "--time-only")
-        self.wait_until(lambda: not processes_in(self.folder))
+        wait_for(lambda: not processes_in(self.folder))
 
     def of_commands(self, command, **changes):
         names = ("a", "b", "reference")
@@ -143,31 +132,31 @@ class Running(StudyTest):
         """A study of commands that hang in a process of their shell's making, deaf to signals."""
         self.of_commands("trap '' TERM; sleep 600 & echo $! > new; mv new pid; wait", **changes)
         process = self.start("study", "run", "s", "--time-only")
-        self.wait_until((self.folder / "pid").exists)
+        wait_for((self.folder / "pid").exists)
         return process, int((self.folder / "pid").read_text())
 
     def test_a_kill_leaves_no_part_of_a_command(self):
         process, sleeper = self.hanging()
         process.kill()
-        self.wait_until(lambda: has_ended(sleeper))
+        wait_for(lambda: not is_running(sleeper))
 
     def test_a_signal_leaves_no_part_of_a_command(self):
         process, sleeper = self.hanging()
         process.terminate()
         self.assertIn("signal 15", process.communicate(timeout=100)[1])
-        self.wait_until(lambda: has_ended(sleeper))
+        wait_for(lambda: not is_running(sleeper))
 
     def test_a_command_that_hangs(self):
         process, sleeper = self.hanging(timeout_s=5)
         self.assertIn("timeout_s", process.communicate(timeout=100)[1])
-        self.wait_until(lambda: has_ended(sleeper))
+        wait_for(lambda: not is_running(sleeper))
         self.assertEqual(self.entries()[-1]["type"], "interruption")
 
     def test_a_load_that_hangs(self):
         self.frozen(timeout_s=5)
         process, load = self.stalled_run(at=3)
         self.assertIn("timeout_s", process.communicate(timeout=100)[1])
-        self.assertTrue(has_ended(load))
+        self.assertFalse(is_running(load))
 
     def test_nohup_keeps_it_going(self):
         self.of_commands("kill -HUP $PPID", window_s=[0.001], idle_s=0.001)
@@ -182,7 +171,7 @@ class Running(StudyTest):
         process, load = self.stalled_run(at=3)
         process.terminate()
         self.assertIn("What was measured is kept", process.communicate(timeout=100)[1])
-        self.assertTrue(has_ended(load))
+        self.assertFalse(is_running(load))
         self.assertIn("signal 15", self.entries()[-1]["text"])
 
     def test_a_full_disk_leaves_a_whole_log(self):
