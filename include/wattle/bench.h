@@ -14,6 +14,7 @@ typedef struct {
     const char *name;    /* NULL for the command itself */
     const char *prepare; /* NULL, or run before each run, unmeasured */
     const char *outcome; /* NULL, or run after each, to print a number: what the run achieved */
+    WATTLE_RESERVED(4);
 } wattle_bench_command;
 
 typedef struct {
@@ -65,6 +66,7 @@ typedef struct {
     void *context;
 
     wattle_compare_options compare; /* for the verdict */
+    WATTLE_RESERVED(16);
 } wattle_bench_options;
 
 /* The report's table has a row for each run, in the order run. A benchmark that a failure or a

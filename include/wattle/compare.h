@@ -44,6 +44,7 @@ typedef struct {
 
     const char *draws_path; /* a file to write posterior draws to, as JSON for ArviZ */
     uint64_t seed;          /* of those draws, and of the predictive check */
+    WATTLE_RESERVED(16);
 } wattle_compare_options;
 
 /* Compares each tool with the baseline. A table is long (a row a run) or wide (a column a tool);

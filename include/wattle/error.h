@@ -5,6 +5,10 @@
 #ifndef WATTLE_ERROR_H
 #define WATTLE_ERROR_H
 
+/* Ends each struct that callers allocate. Later releases take new fields from this room, so that
+ * its size stays what a compiled program takes it for. Leave it at 0. */
+#define WATTLE_RESERVED(count) double reserved[count]
+
 /* The values are the command's exit statuses. */
 typedef enum {
     WATTLE_OK = 0,

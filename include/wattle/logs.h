@@ -29,6 +29,7 @@ typedef struct {
     bool plots;                 /* keeps power against time, for a page or SVG files */
 
     const wattle_table *const *more_joins; /* each like `join`, in turn; the list ends with NULL */
+    WATTLE_RESERVED(16);
 } wattle_import_options;
 
 /* Reads logs, and every log in a folder; "-" is standard input. The report has a row for each run,

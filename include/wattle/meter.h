@@ -51,6 +51,7 @@ typedef struct {
     size_t count;
     double time_s, energy_j; /* the energy is NAN if none had any */
     bool partial;
+    WATTLE_RESERVED(8);
 } wattle_window_sum;
 
 /* Names are numbered from 0 as each first ends. False past the last. */

@@ -27,6 +27,7 @@ typedef struct {
     bool rank;               /* even with no list and no limit */
     bool explain;            /* each kernel of a single prediction */
     double max_memory_bytes; /* one more limit: what a model may need on each GPU */
+    WATTLE_RESERVED(16);
 } wattle_predict_options;
 
 /* The same, with more to say. A cell of `overrides` may be a list, such as "1,8,64", or "all" for
@@ -44,6 +45,7 @@ typedef struct {
     double first_token_s, token_s, token_j; /* NAN where they do not apply */
     const char *basis;                      /* "calibrated", "extrapolated" or "forecast" */
     bool fits;                              /* in the GPUs' memory */
+    WATTLE_RESERVED(8);
 } wattle_prediction;
 
 /* NULL when out of memory. */
@@ -61,6 +63,7 @@ typedef struct {
     const char *const *by;      /* columns to break the errors down by */
     size_t by_count;
     bool per_row; /* the report's table has each row's errors, rather than the summary */
+    WATTLE_RESERVED(16);
 } wattle_evaluate_options;
 
 /* Compares predictions with the measurements in `tables`. `options` may be NULL. */
@@ -72,6 +75,7 @@ typedef struct {
     const char *gpu;          /* the profile to start from; by default the one that the rows name */
     const char *name;         /* of the new profile; by default the same */
     const wattle_table *idle; /* idle power, and perhaps voltage, against the clock */
+    WATTLE_RESERVED(16);
 } wattle_calibrate_options;
 
 /* Fits a profile to the measurements in `tables`, and saves it. */

@@ -65,6 +65,7 @@ typedef struct {
     bool check;        /* rests, then applies a load, to see how each sensor responds */
     double duration_s; /* of each of those two; 2 s unless set */
     char *const *load; /* a command, whose output goes to stderr; NULL for a load of our own */
+    WATTLE_RESERVED(16);
 } wattle_sensors_options;
 
 /* In a check, `usable` is whether a sensor of the total responded, and none failed to. */

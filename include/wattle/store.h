@@ -27,6 +27,7 @@ typedef struct {
     const char *since, *until; /* "2025-03-01", "2025-03-01 14:30", or how long ago: "90min" */
     const char *bench;         /* a benchmark's number, or "last" */
     size_t last;               /* of those that meet the rest, only the newest so many */
+    WATTLE_RESERVED(8);
 } wattle_store_filter;
 
 /* The chosen runs, oldest first; a store that does not exist has none. The caller frees it. */

@@ -27,6 +27,7 @@ typedef struct {
     double window_s; /* of the shorter windows */
     uint32_t seed;
     bool has_seed;
+    WATTLE_RESERVED(16);
 } wattle_study_init_options;
 
 /* Writes protocol.json in `folder`, which is made if need be, and must not hold a study. */
@@ -49,6 +50,7 @@ typedef struct {
     /* Called between windows. Returning false stops the run, which can be resumed. */
     bool (*progress)(const wattle_study_progress *progress, void *context);
     void *context;
+    WATTLE_RESERVED(16);
 } wattle_study_run_options;
 
 /* Measures the blocks that are not done yet; once all are, analyses them. It fails with
@@ -75,6 +77,7 @@ typedef struct {
     size_t resamples; /* 10,000 by default */
     uint32_t seed;
     bool has_seed;
+    WATTLE_RESERVED(16);
 } wattle_study_windows_options;
 
 /* The same analysis, as exploratory, of a table of `family`, `block`, `flops`, `bytes`, `time_s`,

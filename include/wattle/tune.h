@@ -27,6 +27,7 @@ typedef struct {
     bool details;        /* the text describes each of several sweeps in full */
     size_t resamples;    /* of the bootstrap; by default 1,000 */
     uint64_t seed;
+    WATTLE_RESERVED(16);
 } wattle_tune_options;
 
 /* Analyses the sweeps in `tables`, taken together. `options` may be NULL. The report's table has a
@@ -52,6 +53,7 @@ typedef struct {
     /* Hears, in a sentence, what is about to be changed, and then of each measurement. */
     void (*tell)(const char *sentence, void *context);
     void *context;
+    WATTLE_RESERVED(16);
 } wattle_live_options;
 
 /* Changes the device's clock or cap, runs `argv` at each setting, and puts the device back. It

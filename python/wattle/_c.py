@@ -60,8 +60,17 @@ def _all(kind: Any, names: str) -> list[tuple[str, Any]]:
     return [(name, kind) for name in names.split()]
 
 
+RESERVED = ("reserved", c_double * 16)
+
+
 class wattle_sensors_options(Structure):
-    _fields_ = (("gpus", c_char_p), ("check", c_bool), ("duration_s", c_double), ("load", strings))
+    _fields_ = (
+        ("gpus", c_char_p),
+        ("check", c_bool),
+        ("duration_s", c_double),
+        ("load", strings),
+        RESERVED,
+    )
 
 
 class wattle_predict_options(Structure):
@@ -70,6 +79,7 @@ class wattle_predict_options(Structure):
         *_all(c_double, "price_per_kwh carbon_g_per_kwh"),
         *_all(c_bool, "rank explain"),
         ("max_memory_bytes", c_double),
+        RESERVED,
     )
 
 
@@ -79,11 +89,12 @@ class wattle_evaluate_options(Structure):
         ("by", strings),
         ("by_count", c_size_t),
         ("per_row", c_bool),
+        RESERVED,
     )
 
 
 class wattle_calibrate_options(Structure):
-    _fields_ = (*_all(c_char_p, "output gpu name"), ("idle", table))
+    _fields_ = (*_all(c_char_p, "output gpu name"), ("idle", table), RESERVED)
 
 
 class wattle_compare_options(Structure):
@@ -102,6 +113,7 @@ class wattle_compare_options(Structure):
         ("fail_if_worse", c_double),
         ("draws_path", c_char_p),
         ("seed", c_uint64),
+        RESERVED,
     )
 
 
@@ -118,6 +130,7 @@ class wattle_tune_options(Structure):
         *_all(c_bool, "mean_slowdown details"),
         ("resamples", c_size_t),
         ("seed", c_uint64),
+        RESERVED,
     )
 
 
@@ -135,6 +148,7 @@ class wattle_import_options(Structure):
         *_all(table, "labels join"),
         ("plots", c_bool),
         ("more_joins", tables),
+        RESERVED,
     )
 
 

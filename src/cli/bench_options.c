@@ -33,9 +33,10 @@ static bool read_commands(const cli_args *args, cli_bench_options *read, wattle_
     read->options.commands = read->commands = calloc(args->operand_count, sizeof *read->commands);
     read->options.command_count = args->operand_count;
     for (size_t i = 0; read->commands && i < args->operand_count; i++) {
-        read->commands[i] = (wattle_bench_command){args->operands[i], cli_nth(args, "name", i),
-                                                   own_or_shared(args, "prepare", i),
-                                                   own_or_shared(args, "outcome", i)};
+        read->commands[i] = (wattle_bench_command){.command = args->operands[i],
+                                                   .name = cli_nth(args, "name", i),
+                                                   .prepare = own_or_shared(args, "prepare", i),
+                                                   .outcome = own_or_shared(args, "outcome", i)};
     }
     return (read->commands || wt_no_memory(error)) && check_uses(args, "name", false, error) &&
            check_uses(args, "prepare", true, error) && check_uses(args, "outcome", true, error);

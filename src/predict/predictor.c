@@ -48,16 +48,16 @@ bool wattle_predictor_ask(wattle_predictor *predictor, const wattle_table *quest
     wt_task_free(&task);
     if (ok) {
         const wt_outcome *out = &a.outcome;
-        *prediction = (wattle_prediction){out->time_s,
-                                          out->power_w,
-                                          out->energy_j,
-                                          out->energy_j / a.confidence.factor,
-                                          out->energy_j * a.confidence.factor,
-                                          wt_first_token_s(&q, &a),
-                                          wt_token_s(&q, &a),
-                                          wt_token_j(&q, &a),
-                                          wt_basis_name(a.confidence.basis),
-                                          wt_question_fits(&q)};
+        *prediction = (wattle_prediction){.time_s = out->time_s,
+                                          .power_w = out->power_w,
+                                          .energy_j = out->energy_j,
+                                          .energy_low_j = out->energy_j / a.confidence.factor,
+                                          .energy_high_j = out->energy_j * a.confidence.factor,
+                                          .first_token_s = wt_first_token_s(&q, &a),
+                                          .token_s = wt_token_s(&q, &a),
+                                          .token_j = wt_token_j(&q, &a),
+                                          .basis = wt_basis_name(a.confidence.basis),
+                                          .fits = wt_question_fits(&q)};
     }
     return ok;
 }

@@ -29,7 +29,7 @@ def prototypes():
 
 def fields(body):
     """Yields each one's name and type. `double a, b;` declares two."""
-    for declaration in body.split(";")[:-1]:
+    for declaration in re.sub(r" WATTLE_RESERVED.*", "", body).split(";")[:-1]:
         if callback := re.fullmatch(r" (.*)\(\*(\w+)\)(.*)", declaration):
             yield callback[2], f"{callback[1]}(*){unnamed(callback[3])}"
             continue
@@ -47,8 +47,7 @@ def numbers():
     for body, name in re.findall(r"struct \{(.*?)\} (\w+);", code()):
         yield f"{name} has size", f"sizeof({name})"
         for field, kind in fields(body):
-            if field != "reserved":
-                yield f"{name}.{field} is {kind} at", f"offsetof({name}, {field})"
+            yield f"{name}.{field} is {kind} at", f"offsetof({name}, {field})"
 
 
 def layouts(folder):

@@ -47,7 +47,7 @@ def structure_checks(name, structure):
         yield f"SAME((({name} *)0)->{field}, {c_type(kind)})"
         yield f"EQUAL(offsetof({name}, {field}), {getattr(structure, field).offset})"
     # A new field can hide in padding, but not from an initializer.
-    zeros = ('""' if issubclass(kind, ctypes.Array) else "0" for _, kind in structure._fields_)
+    zeros = ("{0}" if issubclass(kind, ctypes.Array) else "0" for _, kind in structure._fields_)
     yield f"{name} whole_{name} = {{{', '.join(zeros)}}};"
 
 

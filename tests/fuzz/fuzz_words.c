@@ -64,7 +64,7 @@ static void read_script(const char *text) {
         wt_script_words(text, "a 'b", &made);
     }
     wt_script_line(text, "a 'b", &made);
-    (void)wt_script_nests_problem(text);
+    (void)wt_script_unsafe_place(text);
     wt_text_free(&made);
 }
 
