@@ -6,7 +6,6 @@
 #include "server.h"
 
 #include <signal.h>
-#include <string.h>
 #include <wattle/version.h>
 
 /* In a shorter interval a GPU's counter may not move, and its power readings would stand in for
@@ -104,26 +103,15 @@ static bool run(const cli_args *args, wattle_error *error) {
     return ok;
 }
 
-/* The parser and the help take a command to be one of wattle's own, and put "wattle" before it. */
-static void print_help(void) {
-    cli_command rest = exporter_command;
-    rest.usage = "";
-    printf("Usage: %s\n", exporter_command.usage);
-    cli_print_help(&rest, stdout);
-}
-
 int main(int argc, char **argv) {
     wattle_error error = {.status = WATTLE_OK};
     cli_args args;
-    if (!cli_parse(&exporter_command, argc - 1, argv + 1, &args, &error)) {
-        if (strstr(error.remedy, "see wattle ")) {
-            wt_error_set_remedy(&error, "see wattle-exporter --help");
-        }
-    } else if (cli_value(&args, "help")) {
-        print_help();
-    } else if (cli_value(&args, "version")) {
+    bool parsed = cli_parse(&exporter_command, argc - 1, argv + 1, &args, &error);
+    if (parsed && cli_value(&args, "help")) {
+        cli_print_help(&exporter_command, stdout);
+    } else if (parsed && cli_value(&args, "version")) {
         puts("wattle-exporter " WATTLE_VERSION);
-    } else {
+    } else if (parsed) {
         run(&args, &error);
     }
     cli_args_free(&args);

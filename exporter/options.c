@@ -23,4 +23,5 @@ const cli_command exporter_command = {
     .options = options,
     .examples = "wattle-exporter\n"
                 "wattle-exporter --listen 0.0.0.0:" EXPORTER_PORT " --require-sensor",
+    .is_program = true,
 };

@@ -11,8 +11,8 @@ static bool see_help(const cli_command *command, wattle_error *error) {
     return wt_remedy(error, "see %s%s --help", cli_prefix(command), command->name);
 }
 
-static const cli_option *find_option(const cli_command *command, const char *word,
-                                     wattle_error *error) {
+static const cli_option *find_option(const cli_args *args, const char *word, wattle_error *error) {
+    const cli_command *command = args->command;
     if (strcmp(word, "-h") == 0 || strcmp(word, "--help") == 0) {
         return &help_option;
     }
@@ -29,7 +29,9 @@ static const cli_option *find_option(const cli_command *command, const char *wor
     }
     wt_error_set(error, WATTLE_BAD_INPUT, "%s has no option %.*s%s", command->name, (int)dashes,
                  word, name);
-    if (nearest.best) {
+    if (command->stray_option && args->operand_count > 0 && (dashes == 1 || !nearest.best)) {
+        wt_error_set_remedy(error, "%s", command->stray_option);
+    } else if (nearest.best) {
         wt_error_set_remedy(error, "did you mean --%s?", nearest.best);
     } else {
         see_help(command, error);
@@ -39,7 +41,7 @@ static const cli_option *find_option(const cli_command *command, const char *wor
 
 /* Takes the option at argv[*index], and its value, leaving *index at the last word used. */
 static bool take_option(cli_args *args, int argc, char **argv, int *index, wattle_error *error) {
-    const cli_option *option = find_option(args->command, argv[*index], error);
+    const cli_option *option = find_option(args, argv[*index], error);
     if (!option) {
         return false;
     }

@@ -112,5 +112,6 @@ const cli_command cli_bench = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .operand = "a command, in quotes",
+    .stray_option = "put each whole command in quotes, as in wattle bench 'gzip -c data.tar'",
     .run = run,
 };

@@ -63,9 +63,10 @@ typedef struct cli_command {
     const cli_option *options;
     const char *examples;
     size_t least_operands, most_operands;
-    const char *operand; /* what a missing one is called: "a table" */
-    bool takes_command;  /* its first operand ends the options */
-    bool is_program;     /* it stands alone, with no "wattle " before its name */
+    const char *operand;      /* what a missing one is called: "a table" */
+    const char *stray_option; /* the remedy for an unknown option after an operand, or NULL */
+    bool takes_command;       /* its first operand ends the options */
+    bool is_program;          /* it stands alone, with no "wattle " before its name */
     /* Returns the exit status. If it has filled `error`, that is printed. */
     int (*run)(const cli_args *args, wattle_error *error);
 } cli_command;

@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <wattle/predict.h>
 
 static const cli_option options[] = {
@@ -17,22 +16,17 @@ static const cli_option options[] = {
 };
 
 static int run(const cli_args *args, wattle_error *error) {
-    const char **by = calloc(args->flag_count + 1, sizeof *by);
     wattle_evaluate_options settings = {
         .gpu = cli_value(args, "gpu"),
         .cross_validate = cli_value(args, "cross-validate"),
-        .by = by,
         .per_row = cli_value(args, "per-row") != NULL,
     };
-    for (; by && cli_nth(args, "by", settings.by_count); settings.by_count++) {
-        by[settings.by_count] = cli_nth(args, "by", settings.by_count);
-    }
-    bool ok = (by || wt_no_memory(error)) && cli_check_outputs(args, error);
-    const wattle_table **tables = ok ? cli_read_tables(args, error) : NULL;
+    settings.by = cli_list(args, "by", &settings.by_count);
+    const wattle_table **tables =
+        cli_check_outputs(args, error) ? cli_read_tables(args, error) : NULL;
     wattle_report *report =
         tables ? wattle_evaluate(tables, args->operand_count, &settings, error) : NULL;
     cli_free_tables(tables);
-    free(by);
     return cli_deliver(args, report, stdout, error);
 }
 

@@ -40,28 +40,13 @@ static bool set_factor(const cli_args *args, const char *option, const char *uni
     return !text || set(run, factor, error) || wt_at(error, "--%s", option);
 }
 
-static bool add_label(wattle_run *run, const char *label, wattle_error *error) {
-    const char *equals = strchr(label, '=');
-    if (!equals) {
-        wt_error_set(error, WATTLE_BAD_INPUT, "--label is \"%.200s\", which has no value", label);
-        return wt_remedy(error, "give NAME=VALUE, such as --label batch=8");
-    }
-    char *name = strndup(label, (size_t)(equals - label));
-    bool ok = name ? wattle_run_add_label(run, name, equals + 1, error) : wt_no_memory(error);
-    free(name);
-    return ok;
-}
-
 static bool add_labels(const cli_args *args, wattle_run *run, wattle_error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < args->flag_count; i++) {
-        const cli_flag *flag = &args->flags[i];
-        if (strcmp(flag->name, "label") == 0) {
-            ok = add_label(run, flag->value, error);
-        } else if (strcmp(flag->name, "problem") == 0 || strcmp(flag->name, "tool") == 0) {
-            ok = wattle_run_add_label(run, flag->name, flag->value, error);
-        }
+    cli_flag *labels = cli_labels(args, NULL, error);
+    bool ok = labels != NULL;
+    for (const cli_flag *label = labels; ok && label->name; label++) {
+        ok = wattle_run_add_label(run, label->name, label->value, error);
     }
+    free(labels);
     return ok;
 }
 
@@ -192,8 +177,8 @@ static const cli_option options[] = {
     {"gpus", "LIST", "the GPUs to measure: all, none, or indices, names and UUIDs", CLI_ONCE},
     {"price", "NUMBER", "the price of a kWh, to give the cost", CLI_ONCE},
     {"carbon", "GRAMS", "the CO2e of a kWh, to give the emissions", CLI_ONCE},
-    {"problem", "TEXT", "what is being solved, for the table", CLI_ONCE},
-    {"tool", "TEXT", "what solves it, for the table", CLI_ONCE},
+    {"problem", "TEXT", "what is being solved, for the table", CLI_IS_LABEL},
+    {"tool", "TEXT", "what solves it, for the table", CLI_IS_LABEL},
     {"label", "NAME=VALUE", "one more column for the table; may be repeated", CLI_REPEATS},
     {"require-sensor", NULL, "exit with status 3 rather than give an estimate", CLI_ONCE},
     {"no-store", NULL, "do not keep the run for wattle runs and wattle compare", CLI_ONCE},

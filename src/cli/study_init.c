@@ -3,7 +3,6 @@
 #include "cli/values.h"
 #include "study/protocol.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <wattle/study.h>
 
@@ -49,26 +48,19 @@ static bool read_workloads(const cli_args *args, wattle_table **table, wattle_er
 }
 
 wattle_report *cli_study_init(const cli_args *args, const char *folder, wattle_error *error) {
-    const char **files = calloc(args->flag_count + 1, sizeof *files);
     wattle_table *workloads = NULL;
     wattle_study_init_options o = {.quick = cli_value(args, "quick") != NULL,
                                    .gpu = cli_value(args, "gpu") != NULL,
-                                   .replicate = cli_value(args, "replicate"),
-                                   .files = files};
-    for (; files && cli_nth(args, "file", o.file_count); o.file_count++) {
-        files[o.file_count] = cli_nth(args, "file", o.file_count);
-    }
-    bool ok = (files || wt_no_memory(error)) &&
-              cli_whole(args, "blocks", 2, WT_MAX_BLOCKS, &o.blocks, error) &&
+                                   .replicate = cli_value(args, "replicate")};
+    o.files = cli_list(args, "file", &o.file_count);
+    bool ok = cli_whole(args, "blocks", 2, WT_MAX_BLOCKS, &o.blocks, error) &&
               cli_whole(args, "threads", 1, WT_MAX_THREADS, &o.threads, error) &&
               cli_time(args, "window", &o.window_s, error) &&
-              (o.window_s > 0 || !cli_value(args, "window") ||
-               wt_bad_input(error, "--window cannot be 0")) &&
+              cli_check_nonzero(args, "window", o.window_s, error) &&
               cli_study_seed(args, &o.seed, &o.has_seed, error) &&
               read_workloads(args, &workloads, error);
     o.workloads = workloads;
     wattle_report *report = ok ? wattle_study_init(folder, &o, error) : NULL;
     wattle_table_free(workloads);
-    free(files);
     return report;
 }

@@ -216,7 +216,7 @@ class Usage(RunTest):
             (["--interval", "0", "true"], "from 1 ms"),
             (["--idle=-2s", "true"], "not a time"),
             (["--label", "batch", "true"], "NAME=VALUE"),
-            (["--label", "=8", "true"], "needs a name"),
+            (["--label", "=8", "true"], "has no name"),
             (["--label", "energy_j=1", "true"], "name of a result"),
             (["--tool", "a", "--label", "tool=b", "true"], "given twice"),
             (["--job-dir", "job", "--interval", "1s", "true"], "no trace or plot"),
