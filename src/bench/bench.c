@@ -69,8 +69,8 @@ static bool is_done(const wt_keys *done, size_t block, size_t command) {
 static bool list_done(const wt_session *session, wt_keys *done) {
     const wattle_table *rows = session->report->rows;
     for (size_t row = 0; row < wattle_table_rows(rows); row++) {
-        size_t key[] = {(size_t)wt_bench_number(rows, row, "block") - 1,
-                        wt_plan_command(&session->plan, wt_bench_text(rows, row, "tool"))};
+        size_t key[] = {(size_t)wt_table_number_at(rows, row, "block") - 1,
+                        wt_plan_command(&session->plan, wt_table_text_at(rows, row, "tool"))};
         if (wt_keys_add(done, key, sizeof key) == WT_NO_KEY) {
             return false;
         }
@@ -162,7 +162,7 @@ static wt_stop run_blocks(wt_session *session, wt_keys *done, bool *warm, wattle
             return session->stop_signal ? WT_INTERRUPTED : WT_FAILED;
         }
         if (session->plan.given->require_sensor &&
-            isnan(wt_bench_number(session->report->rows, 0, "energy_j"))) {
+            isnan(wt_table_number_at(session->report->rows, 0, "energy_j"))) {
             wt_error_set(error, WATTLE_NO_SENSOR, "a sensor is required, but none moved");
             wt_error_set_remedy(error, "wattle sensors --check tests them under load");
             return WT_FAILED;

@@ -11,8 +11,8 @@ enum { REST_AFTER_FAILURE = 10 };
 static bool adopt_runs(wt_session *session, wattle_error *error) {
     wattle_table *rows = session->report->rows;
     for (size_t row = 0; row < wattle_table_rows(rows); row++) {
-        double block = wt_bench_number(rows, row, "block");
-        const char *tool = wt_bench_text(rows, row, "tool");
+        double block = wt_table_number_at(rows, row, "block");
+        const char *tool = wt_table_text_at(rows, row, "tool");
         if (!(block >= 1 && block <= WT_MOST_BENCH_RUNS) ||
             wt_plan_command(&session->plan, tool) == WT_NO_KEY) {
             wt_error_set(

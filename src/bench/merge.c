@@ -24,10 +24,10 @@ typedef struct {
 
 static bool read_shard(merger *m, const wattle_table *table, size_t row, wattle_error *error) {
     char *rest = NULL;
-    size_t index = strtoul(wt_bench_text(table, row, "shard"), &rest, 10);
+    size_t index = strtoul(wt_table_text_at(table, row, "shard"), &rest, 10);
     size_t count = strncmp(rest, " of ", 4) == 0 ? strtoul(rest + 4, NULL, 10) : 0;
     if (index < 1 || index > count || count > WT_MAX_SHARDS ||
-        !(wt_bench_number(table, row, "block") >= 1) || !*wt_bench_text(table, row, "tool")) {
+        !(wt_table_number_at(table, row, "block") >= 1) || !*wt_table_text_at(table, row, "tool")) {
         wt_error_set(error, WATTLE_BAD_INPUT, "this is not a run of a shard");
         return wt_remedy(error, "merge what wattle bench --shard I/N --csv FILE wrote; "
                                 "wattle compare reads any other tables");
@@ -38,15 +38,15 @@ static bool read_shard(merger *m, const wattle_table *table, size_t row, wattle_
         return wt_remedy(error, "merge the shards of one benchmark");
     }
     m->shard_count = count;
-    const char *host = wt_bench_text(table, row, "host");
+    const char *host = wt_table_text_at(table, row, "host");
     return (wt_keys_add(&m->shards, &index, sizeof index) != WT_NO_KEY &&
             wt_keys_add(&m->hosts, host, strlen(host)) != WT_NO_KEY) ||
            wt_no_memory(error);
 }
 
 static bool add_run(merger *m, size_t table, size_t row, wattle_error *error) {
-    const char *tool = wt_bench_text(m->tables[table], row, "tool");
-    origin from = {wt_bench_number(m->tables[table], row, "block"), table, row};
+    const char *tool = wt_table_text_at(m->tables[table], row, "tool");
+    origin from = {wt_table_number_at(m->tables[table], row, "block"), table, row};
     size_t known = m->tools.count;
     size_t tool_number = wt_keys_add(&m->tools, tool, strlen(tool));
     double key[] = {from.block, (double)tool_number};
@@ -83,7 +83,7 @@ static void copy_rows(const merger *m, wattle_table *rows) {
         const wattle_table *from = m->tables[m->origins[i].table];
         for (size_t column = 0; column < wattle_table_columns(from); column++) {
             const char *name = wattle_table_column_name(from, column);
-            size_t to = wt_bench_column(rows, name);
+            size_t to = wt_table_find(rows, name);
             to = to == WT_NO_COLUMN ? wt_table_column(rows, name) : to;
             wt_table_put_copy(rows, i, to, from, m->origins[i].row, column);
         }

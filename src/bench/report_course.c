@@ -66,8 +66,8 @@ static void say_windows(wattle_report *report, const wt_course *course) {
     double shortest_s = INFINITY;
     double shortest_window_s = INFINITY;
     for (size_t row = 0; row < wattle_table_rows(rows); row++) {
-        double repeats = wt_bench_number(rows, row, "repeats");
-        double time_s = wt_bench_number(rows, row, "time_s");
+        double repeats = wt_table_number_at(rows, row, "repeats");
+        double time_s = wt_table_number_at(rows, row, "time_s");
         most = fmax(most, repeats);
         shortest_s = fmin(shortest_s, time_s);
         shortest_window_s = fmin(shortest_window_s, time_s * repeats);

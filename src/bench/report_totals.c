@@ -134,12 +134,12 @@ void wt_bench_plot(wattle_report *report, const wt_roster *roster) {
     }
     for (size_t row = 0, blocks = 0; row < wattle_table_rows(rows); row++) {
         wt_series *points = series[wt_roster_tool(roster, row)];
-        double block = wt_bench_number(rows, row, "block");
-        blocks += row > 0 && block != wt_bench_number(rows, row - 1, "block");
+        double block = wt_table_number_at(rows, row, "block");
+        blocks += row > 0 && block != wt_table_number_at(rows, row - 1, "block");
         if (blocks % stride == 0) {
-            wt_series_add(points, block, wt_bench_number(rows, row, lead->column));
+            wt_series_add(points, block, wt_table_number_at(rows, row, lead->column));
             if (roster->problems.count > 1) {
-                wt_series_label(points, "%s", wt_bench_text(rows, row, "problem"));
+                wt_series_label(points, "%s", wt_table_text_at(rows, row, "problem"));
             }
         }
     }

@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const char *remedy_for(const json_t *details, const json_t *warning) {
     const json_t *remedies = json_object_get(details, "remedies");
@@ -59,9 +58,9 @@ static void count_flaws(wattle_report *report) {
     size_t partial = 0;
     size_t throttled = 0;
     for (size_t row = 0; row < runs; row++) {
-        failed += wt_bench_number(rows, row, "exit_status") > 0;
-        partial += strcasecmp(wt_bench_text(rows, row, "partial"), "true") == 0;
-        throttled += strcasecmp(wt_bench_text(rows, row, "throttled"), "true") == 0;
+        failed += wt_table_number_at(rows, row, "exit_status") > 0;
+        partial += wt_table_flag_at(rows, row, "partial");
+        throttled += wt_table_flag_at(rows, row, "throttled");
     }
     if (failed) {
         wt_report_warn(report, "%zu of the %zu runs failed, and are counted", failed, runs);
@@ -82,7 +81,7 @@ static bool find_deviations(const wt_roster *roster, double *deviations) {
     double(*sums)[2] = calloc(roster->pairs.count, sizeof *sums);
     bool ok = sums != NULL;
     for (size_t row = 0; ok && row < runs; row++) {
-        deviations[row] = log(wt_bench_number(roster->rows, row, metric));
+        deviations[row] = log(wt_table_number_at(roster->rows, row, metric));
         sums[roster->pair_of_row[row]][0] += deviations[row];
         sums[roster->pair_of_row[row]][1]++;
         ok = isfinite(deviations[row]);
@@ -126,8 +125,8 @@ static void warn_of_outliers(wattle_report *report, const wt_roster *roster,
         snprintf(warning, sizeof warning,
                  "%zu run%s cost far more than usual, up to %s times (%.200s, in block %.20s)",
                  count, wt_plural(count), wt_rounded(exp(deviations[worst])).text,
-                 wt_bench_text(roster->rows, worst, "tool"),
-                 wt_bench_text(roster->rows, worst, "block"));
+                 wt_table_text_at(roster->rows, worst, "tool"),
+                 wt_table_text_at(roster->rows, worst, "block"));
         wt_report_advise(report, warning,
                          "Every run is counted. Close other programs, or if a cache was cold, use "
                          "--warmup or --prepare.");

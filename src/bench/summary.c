@@ -1,6 +1,5 @@
 #include "bench/summary.h"
 
-#include "base/nearest.h"
 #include "base/number.h"
 #include "compare/for_bench.h"
 
@@ -9,27 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-size_t wt_bench_column(const wattle_table *rows, const char *name) {
-    size_t column = wt_keys_find(&rows->names, name, strlen(name));
-    for (size_t i = 0; column == WT_NO_KEY && i < wattle_table_columns(rows); i++) {
-        column = wt_same_name(wattle_table_column_name(rows, i), name) ? i : column;
-    }
-    return column;
-}
-
-const char *wt_bench_text(const wattle_table *rows, size_t row, const char *name) {
-    return wattle_table_text(rows, row, wt_bench_column(rows, name));
-}
-
-double wt_bench_number(const wattle_table *rows, size_t row, const char *name) {
-    double value = 0;
-    return wt_number_parse(wt_bench_text(rows, row, name), &value) ? value : NAN;
-}
-
 size_t wt_bench_missing(const wattle_table *rows, const char *name) {
     size_t count = 0;
     for (size_t row = 0; row < wattle_table_rows(rows); row++) {
-        count += isnan(wt_bench_number(rows, row, name)) != 0;
+        count += isnan(wt_table_number_at(rows, row, name)) != 0;
     }
     return count;
 }
@@ -57,8 +39,8 @@ bool wt_roster_make(wt_roster *roster, const wattle_table *rows, const wt_keys *
         ok = number_of(&roster->tools, wt_keys_get(tools, i)) != WT_NO_KEY;
     }
     for (size_t row = 0; ok && row < wattle_table_rows(rows); row++) {
-        size_t pair[] = {number_of(&roster->tools, wt_bench_text(rows, row, "tool")),
-                         number_of(&roster->problems, wt_bench_text(rows, row, "problem"))};
+        size_t pair[] = {number_of(&roster->tools, wt_table_text_at(rows, row, "tool")),
+                         number_of(&roster->problems, wt_table_text_at(rows, row, "problem"))};
         roster->pair_of_row[row] = wt_keys_add(&roster->pairs, pair, sizeof pair);
         ok = pair[0] != WT_NO_KEY && pair[1] != WT_NO_KEY && roster->pair_of_row[row] != WT_NO_KEY;
     }
@@ -126,7 +108,7 @@ bool wt_roster_totals(const wt_roster *roster, const char *column, wt_total *tot
         totals[tool] = (wt_total){.least = NAN, .most = NAN};
     }
     for (size_t row = 0; pairs && row < wattle_table_rows(roster->rows); row++) {
-        double value = wt_bench_number(roster->rows, row, column);
+        double value = wt_table_number_at(roster->rows, row, column);
         moments *pair = &pairs[roster->pair_of_row[row]];
         double step = value - pair->mean;
         pair->mean += step / ++pair->count;
@@ -156,7 +138,7 @@ wattle_compare_options wt_bench_comparison(const wattle_table *rows,
         options.metrics = &cpu_time;
         options.metric_count = 1;
     }
-    if (!options.outcome && *wt_bench_text(rows, 0, "outcome")) {
+    if (!options.outcome && *wt_table_text_at(rows, 0, "outcome")) {
         options.outcome = "outcome";
     }
     return options;

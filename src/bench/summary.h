@@ -2,16 +2,11 @@
 #ifndef WT_BENCH_SUMMARY_H
 #define WT_BENCH_SUMMARY_H
 
-#include "table/table.h"
+#include "table/lookup.h"
 
 #include <wattle/compare.h>
 
-/* The column with that name, in any letter case; or WT_NO_COLUMN. */
-size_t wt_bench_column(const wattle_table *rows, const char *name);
-/* Its cells; "" and NAN if they are missing. */
-const char *wt_bench_text(const wattle_table *rows, size_t row, const char *name);
-double wt_bench_number(const wattle_table *rows, size_t row, const char *name);
-/* How many runs have no number there. */
+/* How many runs have no number in that column. */
 size_t wt_bench_missing(const wattle_table *rows, const char *name);
 /* Whether every run has a measured energy. */
 bool wt_bench_has_energy(const wattle_table *rows);

@@ -1,9 +1,10 @@
 /* A reading that cannot be true is left out of its own metric, and of any total that it is in. */
 #include "compare/dataset.h"
 
+#include "table/flag.h"
+
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 static size_t first_run(const wt_dataset *data, size_t tool) {
     size_t cell = data->first_cell[tool];
@@ -25,8 +26,7 @@ static bool all_missing(const double *values, size_t first, size_t end) {
 }
 
 static bool is_partial(const wt_metric *partial, const wt_observation *run) {
-    const char *flag = wt_column_text(&partial->columns[run->source], run->row);
-    return flag && strcasecmp(flag, "true") == 0;
+    return wt_flag_parse(wt_column_text(&partial->columns[run->source], run->row)) == WT_FLAG_TRUE;
 }
 
 /* A sensor that can never be read, such as DRAM's without permission, marks every run alike. */

@@ -211,7 +211,7 @@ wattle_report *wattle_predict_with(const wattle_table *questions, const wattle_t
     wt_catalog catalog = {0};
     wt_cautions cautions = {0};
     prediction p = {options ? options : &defaults,
-                    {&catalog, &cautions, .gpu = NULL},
+                    {&catalog, &cautions, .sweeps = true},
                     .report = wt_report_new(error),
                     .error = error};
     if (!p.report) {

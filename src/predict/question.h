@@ -39,11 +39,13 @@ typedef enum { WT_INPUTS(WT_INPUT_NAME) WT_INPUT_COUNT } wt_input;
 
 extern const char *const wt_input_columns[WT_INPUT_COUNT];
 
-/* The caller sets the first three fields, then calls wt_questions_open. */
+/* The caller sets the first four fields, then calls wt_questions_open. */
 typedef struct {
     wt_catalog *catalog;
     wt_cautions *cautions;
     const char *gpu; /* if not NULL, every row's, whatever it says */
+    bool sweeps; /* a clock or cap may be "all", which is read as the default for the caller to vary
+                  */
     const wattle_table *table;
     wt_column columns[WT_INPUT_COUNT]; /* each in `table`, or in the overrides */
 } wt_questions;
@@ -52,7 +54,7 @@ typedef struct {
 bool wt_questions_open(wt_questions *questions, const wattle_table *table,
                        const wattle_table *overrides, wattle_error *error);
 /* Where it fails because that GPU cannot do what is asked, though another might, it sets
- * `impossible`, which may be NULL. A clock or cap of "all" is left at its default. */
+ * `impossible`, which may be NULL. */
 bool wt_question_read(const wt_questions *questions, size_t row, wt_question *question,
                       bool *impossible, wattle_error *error);
 bool wt_question_is_all(const wt_questions *questions, size_t row, wt_input input);

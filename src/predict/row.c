@@ -1,6 +1,7 @@
 #include "predict/row.h"
 
 #include "base/nearest.h"
+#include "table/flag.h"
 
 static const wt_column *column(const wt_row *r, wt_input input) {
     return &r->questions->columns[input];
@@ -18,7 +19,7 @@ static const char *cell(const wt_questions *questions, size_t row, wt_input inpu
 
 bool wt_question_is_all(const wt_questions *questions, size_t row, wt_input input) {
     const char *text = cell(questions, row, input);
-    return text && wt_same_name(text, "all");
+    return questions->sweeps && text && wt_same_name(text, "all");
 }
 
 const char *wt_row_text(wt_row *row, wt_input input) {
@@ -62,10 +63,10 @@ bool wt_row_whole(wt_row *row, wt_input input, double least, double *value) {
 }
 
 bool wt_row_flag(wt_row *row, wt_input input, bool *value) {
-    const char *given = wt_row_text(row, input);
+    wt_flag flag = wt_flag_parse(wt_row_text(row, input));
     double number = *value;
-    if (given && (wt_same_name(given, "true") || wt_same_name(given, "false"))) {
-        number = wt_same_name(given, "true");
+    if (flag != WT_NOT_A_FLAG) {
+        number = flag == WT_FLAG_TRUE;
     } else if (!wt_row_number(row, input, &number)) {
         return false;
     }

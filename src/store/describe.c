@@ -3,32 +3,21 @@
 #include "base/array.h"
 #include "base/units.h"
 #include "store/filter.h"
+#include "table/lookup.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { WIDEST_TEXT = 48 };
 
-static const char *cell(const wattle_table *rows, size_t row, const char *name) {
-    return wattle_table_text(rows, row, wt_keys_find(&rows->names, name, strlen(name)));
-}
-
-static double number(const wattle_table *rows, size_t row, const char *name) {
-    double value = 0;
-    return wt_number_parse(cell(rows, row, name), &value) ? value : NAN;
-}
-
 static bool is_estimate(const wattle_table *rows, size_t row) {
-    return isnan(number(rows, row, "energy_j")) && !isnan(number(rows, row, "estimated_energy_j"));
-}
-
-static bool is_partial(const wattle_table *rows, size_t row) {
-    return strcmp(cell(rows, row, "partial"), "true") == 0;
+    return isnan(wt_table_number_at(rows, row, "energy_j")) &&
+           !isnan(wt_table_number_at(rows, row, "estimated_energy_j"));
 }
 
 static wt_short_text energy(const wattle_table *rows, size_t row) {
     const char *name = is_estimate(rows, row) ? "estimated_energy_j" : "energy_j";
-    return wt_quantity(number(rows, row, name), WT_JOULES);
+    return wt_quantity(wt_table_number_at(rows, row, name), WT_JOULES);
 }
 
 static void add_short_cell(wattle_report *report, const char *text) {
@@ -45,7 +34,7 @@ static void add_short_cell(wattle_report *report, const char *text) {
 static bool says_anything(const wattle_table *rows, size_t first, const char *name,
                           const char *usual) {
     for (size_t row = first; row < wattle_table_rows(rows); row++) {
-        if (strcmp(cell(rows, row, name), usual) != 0) {
+        if (strcmp(wt_table_text_at(rows, row, name), usual) != 0) {
             return true;
         }
     }
@@ -55,7 +44,7 @@ static bool says_anything(const wattle_table *rows, size_t first, const char *na
 static void add_lines(wattle_report *report, size_t first) {
     const wattle_table *rows = report->rows;
     const char *const optional[][3] = {
-        {"exit_status", "exit", "0"}, {"host", "host", cell(rows, first, "host")},
+        {"exit_status", "exit", "0"}, {"host", "host", wt_table_text_at(rows, first, "host")},
         {"bench", "bench", ""},       {"problem", "problem", ""},
         {"tool", "tool", ""},         {"command", "command", ""}};
     const char *names[WT_COUNT(optional)];
@@ -72,15 +61,19 @@ static void add_lines(wattle_report *report, size_t first) {
     bool any_estimate = false;
     bool any_partial = false;
     for (size_t row = first; row < wattle_table_rows(rows); row++) {
-        const char *mark = is_estimate(rows, row) ? "~" : is_partial(rows, row) ? ">" : "";
+        const char *mark = is_estimate(rows, row)                   ? "~"
+                           : wt_table_flag_at(rows, row, "partial") ? ">"
+                                                                    : "";
         any_estimate |= *mark == '~';
         any_partial |= *mark == '>';
-        wt_report_cell(report, "%s", cell(rows, row, "id"));
-        wt_report_cell(report, "%s", wt_moment_local(cell(rows, row, "recorded_at")).text);
-        wt_report_cell(report, "%s", wt_quantity(number(rows, row, "time_s"), WT_SECONDS).text);
+        wt_report_cell(report, "%s", wt_table_text_at(rows, row, "id"));
+        wt_report_cell(report, "%s",
+                       wt_moment_local(wt_table_text_at(rows, row, "recorded_at")).text);
+        wt_report_cell(report, "%s",
+                       wt_quantity(wt_table_number_at(rows, row, "time_s"), WT_SECONDS).text);
         wt_report_cell(report, "%s%s", mark, energy(rows, row).text);
         for (size_t i = 0; i < count; i++) {
-            add_short_cell(report, cell(rows, row, names[i]));
+            add_short_cell(report, wt_table_text_at(rows, row, names[i]));
         }
     }
     if (any_estimate) {
@@ -148,14 +141,15 @@ static void add_domains(wattle_report *report, const json_t *domains) {
 
 static void detail(wattle_report *report, size_t row) {
     const wattle_table *rows = report->rows;
-    const char *id = cell(rows, row, "id");
-    wt_short_text time = wt_quantity(number(rows, row, "time_s"), WT_SECONDS);
-    if (isnan(number(rows, row, "energy_j"))) {
+    const char *id = wt_table_text_at(rows, row, "id");
+    wt_short_text time = wt_quantity(wt_table_number_at(rows, row, "time_s"), WT_SECONDS);
+    if (isnan(wt_table_number_at(rows, row, "energy_j"))) {
         wt_report_say(report, WT_BLOCK_ANSWER, "Run %s took %s; its energy was not measured", id,
                       time.text);
     } else {
         wt_report_say(report, WT_BLOCK_ANSWER, "Run %s used %s%s in %s", id,
-                      is_partial(rows, row) ? "at least " : "", energy(rows, row).text, time.text);
+                      wt_table_flag_at(rows, row, "partial") ? "at least " : "",
+                      energy(rows, row).text, time.text);
     }
     add_fields(report, row);
     const json_t *details = json_array_get(report->row_extras, row);

@@ -1,8 +1,8 @@
 #include "study/windows.h"
 
 #include "base/array.h"
-#include "base/nearest.h"
 #include "table/column.h"
+#include "table/flag.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -63,14 +63,8 @@ static bool read_figures(const columns *c, size_t row, wt_family_window *window,
 
 /* The column holds reasons, or flags in anyone's spelling. */
 static bool is_excluded(const columns *c, size_t row) {
-    static const char *const kept[] = {"false", "f", "no", "n"};
     const char *reason = wt_column_text(&c->excluded, row);
-    double number = NAN;
-    bool excluded = reason && !(wt_number_parse(reason, &number) && number == 0);
-    for (size_t i = 0; excluded && i < WT_COUNT(kept); i++) {
-        excluded = !wt_same_name(reason, kept[i]);
-    }
-    return excluded;
+    return reason && wt_flag_parse(reason) != WT_FLAG_FALSE;
 }
 
 static wt_window_set *set_of(wt_window_sets *sets, const columns *c, size_t row,

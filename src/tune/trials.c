@@ -2,9 +2,9 @@
 #include "tune/sweep.h"
 
 #include "base/array.h"
-#include "base/nearest.h"
 #include "predict/question.h"
 #include "table/column.h"
+#include "table/flag.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -104,13 +104,10 @@ static bool read_numbers(const reader *r, size_t row, double *cells, wattle_erro
 
 /* A flag, or the share of the time. */
 static bool read_flag(const wt_column *column, size_t row, double *share, wattle_error *error) {
-    static const char *const words[] = {"false", "true", "no", "yes", "not active", "active"};
-    const char *text = wt_column_text(column, row);
-    for (size_t i = 0; text && i < WT_COUNT(words); i++) {
-        if (wt_same_name(text, words[i])) {
-            *share = (double)(i % 2);
-            return true;
-        }
+    wt_flag flag = wt_flag_parse(wt_column_text(column, row));
+    if (flag != WT_NOT_A_FLAG) {
+        *share = flag == WT_FLAG_TRUE;
+        return true;
     }
     return wt_column_number(column, row, share, error) || wt_remedy(error, "give true or false");
 }

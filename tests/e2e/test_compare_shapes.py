@@ -145,9 +145,11 @@ class Records(CompareTest):
         self.assertIn("one run is too few", self.text(name))
 
     def test_runs_that_are_all_partial_are_compared(self):
-        name = self.table([(*r, "true") for r in long_rows(PAIRS)], "problem,tool,energy_j,partial")
-        self.assertEqual(self.first(name)["pairs"], 8)
-        self.assertIn("every run is partial", self.warnings(name))
+        for flag in "true", "TRUE", "T", "yes", 1:
+            rows = [(*r, flag) for r in long_rows(PAIRS)]
+            name = self.table(rows, "problem,tool,energy_j,partial")
+            self.assertEqual(self.first(name)["pairs"], 8)
+            self.assertIn("every run is partial", self.warnings(name))
 
     def test_a_command_that_always_fails_has_a_verdict_if_that_is_wanted(self):
         flags = "--runs", 3, "--ignore-failure", "--csv", "runs.csv"
