@@ -1,5 +1,6 @@
 #include "base/nearest.h"
 
+#include "base/one_line.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -103,12 +104,12 @@ bool wt_choose(const char *what, const char *typed, const char *const *names, si
     wt_text choices = {0};
     for (size_t i = 0; i < count; i++) {
         wt_nearest_offer(&nearest, names[i]);
-        wt_text_printf(&choices, "%s%s", i ? ", " : "", names[i]);
+        wt_text_printf(&choices, "%s%s", i ? ", " : "", wt_one_line(names[i]).text);
     }
     wt_error_set(error, WATTLE_BAD_INPUT, "unknown %s \"%.200s\"", what, typed);
     if (nearest.best) {
-        wt_error_set_remedy(error, "did you mean %s? The choices are %s", nearest.best,
-                            wt_text_string(&choices));
+        wt_error_set_remedy(error, "did you mean %s? The choices are %s",
+                            wt_one_line(nearest.best).text, wt_text_string(&choices));
     } else {
         wt_error_set_remedy(error, "the choices are %s", wt_text_string(&choices));
     }

@@ -2,6 +2,7 @@
 #include "compare/dataset.h"
 
 #include "base/array.h"
+#include "base/one_line.h"
 #include "compare/input_reshape.h"
 
 #include <math.h>
@@ -82,7 +83,7 @@ static bool add_column(wt_dataset *data, size_t source, size_t index, const wt_c
     if (!is_new && was_unstated != metric->unit_unstated) {
         wt_error_set(error, WATTLE_BAD_INPUT, "%s: only some of the tables give a unit for \"%s\"",
                      wt_table_name(table), wattle_table_column_name(table, index));
-        return wt_remedy(error, "put the unit in every header, as in %s", name);
+        return wt_remedy(error, "put the unit in every header, as in %s", wt_one_line(name).text);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 /* Naming every flaw: one warning for each kind, with a line for each problem and tool. */
 #include "compare/report.h"
 
+#include "base/one_line.h"
 #include "compare/input_reshape.h"
 
 #include <math.h>
@@ -79,10 +80,7 @@ static void describe(const wt_dataset *data, const wt_flaw *flaws, size_t count,
 }
 
 static void add_line(wt_text *lines, wt_text *line) {
-    for (size_t i = 0; i < line->length; i++) { /* a name must not start a line of its own */
-        wt_text_append(lines, line->data[i] == '\n' ? "?" : &line->data[i], 1);
-    }
-    wt_text_append(lines, "\n", 1);
+    wt_text_printf(lines, "%s\n", wt_one_line(wt_text_string(line)).text);
     lines->failed |= line->failed;
     wt_text_free(line);
 }
@@ -135,11 +133,11 @@ void wt_blame_flaws(const wt_dataset *data, wattle_error *error) {
     }
     if (commonest) {
         wt_flaw_kind kind = commonest->kind;
-        wt_error_set_remedy(error, "left out %zu %s%s%s%s, such as %s\n%s", counts[kind],
-                            kinds[kind].noun, wt_plural(counts[kind]),
-                            *kinds[kind].finding ? " " : "", kinds[kind].finding,
-                            wt_table_place(table_of(data, commonest), commonest->run.row).text,
-                            kinds[kind].advice ? kinds[kind].advice : "");
+        wt_error_set_remedy(
+            error, "left out %zu %s%s%s%s, such as %s\n%s", counts[kind], kinds[kind].noun,
+            wt_plural(counts[kind]), *kinds[kind].finding ? " " : "", kinds[kind].finding,
+            wt_one_line(wt_table_place(table_of(data, commonest), commonest->run.row).text).text,
+            kinds[kind].advice ? kinds[kind].advice : "");
     }
 }
 

@@ -1,6 +1,7 @@
 #include "study/files.h"
 
 #include "base/array.h"
+#include "base/one_line.h"
 #include "study/fields.h"
 
 #include <stdlib.h>
@@ -124,7 +125,7 @@ static bool hash_file(const wt_study *study, const char *name, wt_digest *digest
                ? wt_remedy(error, "it belongs beside wattle, or on the PATH; wattle-load-cuda is "
                                   "built only where there is a CUDA toolkit")
                : wt_remedy(error, "it was sought from %s, and on the PATH",
-                           wt_study_directory(study).text);
+                           wt_one_line(wt_study_directory(study).text).text);
 }
 
 bool wt_study_hash_files(wt_study *study, wattle_error *error) {

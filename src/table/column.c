@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/nearest.h"
+#include "base/one_line.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -164,7 +165,7 @@ bool wt_column_find(const wattle_table *table, const char *name, wt_column *colu
         wt_error_set(error, WATTLE_BAD_INPUT, "%s: both \"%s\" and \"%s\" could be the column %s",
                      wt_table_name(table), wattle_table_column_name(table, column->index), rival,
                      name);
-        return wt_remedy(error, "rename the one you mean to %s", name);
+        return wt_remedy(error, "rename the one you mean to %s", wt_one_line(name).text);
     }
     return true;
 }
@@ -186,9 +187,9 @@ bool wt_column_require(const wattle_table *table, const char *name, wt_column *c
     wt_error_set(error, WATTLE_BAD_INPUT, "%s: there is no column \"%.200s\"", wt_table_name(table),
                  name);
     if (nearest.best) {
-        wt_error_set_remedy(error, "the nearest is \"%s\"", nearest.best);
+        wt_error_set_remedy(error, "the nearest is \"%s\"", wt_one_line(nearest.best).text);
     } else {
-        wt_error_set_remedy(error, "its columns are %s", wt_text_string(&all));
+        wt_error_set_remedy(error, "its columns are %s", wt_one_line(wt_text_string(&all)).text);
     }
     wt_text_free(&all);
     return false;
@@ -215,8 +216,8 @@ static void explain_bad_number(const wt_column *column, size_t row, wattle_error
     double value = 0;
     if (wt_quantity_parse(text, column->unit, 1, &value) && isnan(column->scale)) {
         wt_error_set(error, WATTLE_BAD_INPUT, "%s is %.60s, in no stated unit", name, text);
-        wt_error_set_remedy(error, "put the unit in the header, as in %s_%s", name,
-                            wt_unit_suffix(column->unit));
+        wt_error_set_remedy(error, "put the unit in the header, as in %s_%s",
+                            wt_one_line(name).text, wt_unit_suffix(column->unit));
     } else if (from_csv && column->table->source && strchr(text, ',') &&
                strspn(text, "+-.,0123456789") == strlen(text)) {
         explain_doubt(column, text, "comma", error);
