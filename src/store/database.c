@@ -14,14 +14,19 @@ enum { PATIENCE_MS = 20000 };
 /* Whoever opens the store reads its whole log, so the log is kept short. */
 enum { LONGEST_LOG_PAGES = 128 };
 
+bool wt_db_is_locked_out(const wt_db *db) {
+    int code = sqlite3_errcode(db->sql);
+    return code == SQLITE_READONLY || code == SQLITE_CANTOPEN;
+}
+
 bool wt_db_fail(const wt_db *db, wattle_error *error) {
     int code = sqlite3_errcode(db->sql);
     int cause = code == SQLITE_CANTOPEN || code == SQLITE_IOERR ? sqlite3_system_errno(db->sql) : 0;
     bool damaged = code == SQLITE_NOTADB || code == SQLITE_CORRUPT;
     wt_error_set(error, damaged ? WATTLE_BAD_INPUT : WATTLE_FAILED, "%.600s: %s",
                  wt_text_string(&db->path), cause ? strerror(cause) : sqlite3_errmsg(db->sql));
-    /* Even reading writes: to upgrade an older format, or to make the index of the log. */
-    bool locked_out = code == SQLITE_READONLY || code == SQLITE_CANTOPEN;
+    /* Even reading writes: to make the index of the log. */
+    bool locked_out = wt_db_is_locked_out(db);
     return wt_remedy(error, "%s, or set WATTLE_STORE to %s",
                      damaged               ? "move it aside"
                      : code == SQLITE_BUSY ? "end the program that holds it"

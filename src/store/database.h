@@ -32,10 +32,13 @@ sqlite3_stmt *wt_db_prepare(wt_db *db, const char *sql, const char *const *texts
 /* Runs a statement to its end. `number`, which may be NULL, gets its first result, or 0. */
 bool wt_db_ask(wt_db *db, const char *sql, const char *const *texts, long long *number,
                wattle_error *error);
+/* Whether SQLite's last failure was for want of permission to write. */
+bool wt_db_is_locked_out(const wt_db *db);
 /* Explains SQLite's last failure. Always false. */
 bool wt_db_fail(const wt_db *db, wattle_error *error);
 
-/* schema.c. Brings it to this release's format, or refuses a newer one or another program's. */
+/* schema.c. Brings it to this release's format, or refuses a newer one or another program's. An
+ * older one that cannot be written is read through a copy. */
 bool wt_schema_migrate(wt_db *db, wattle_error *error);
 
 #endif

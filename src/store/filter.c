@@ -52,6 +52,16 @@ static bool read_ids(wt_filter *filter, wt_db *db, wattle_error *error) {
     return bench.first == bench.last || wt_bad_input(error, "choose one benchmark, not a range");
 }
 
+/* Runs are kept as JSON, in which bytes that are not UTF-8 were replaced. NULL stays NULL. */
+static const char *as_stored(wt_filter *filter, const char *text) {
+    json_t *stored = wt_json_text(text);
+    if (json_array_append_new(filter->texts, stored) != 0) {
+        filter->failed = true;
+        return text;
+    }
+    return json_string_value(stored);
+}
+
 static bool read_condition(const char *text, wt_condition *condition, wattle_error *error) {
     size_t length = strcspn(text, "=!<>");
     const char *sign = text + length;
@@ -85,12 +95,16 @@ bool wt_filter_read(wt_filter *filter, const wattle_store_filter *given, wt_db *
     *filter = (wt_filter){.given = given,
                           .ranges = calloc(given->id_count + 1, sizeof *filter->ranges),
                           .conditions = calloc(given->where_count + 1, sizeof *filter->conditions),
+                          .texts = json_array(),
                           .until = "~"};
+    filter->tool = as_stored(filter, given->tool);
+    filter->problem = as_stored(filter, given->problem);
+    filter->command = as_stored(filter, given->command);
     bool ok = (filter->ranges && filter->conditions) || wt_no_memory(error);
     for (size_t i = 0; ok && i < given->where_count; i++) {
-        ok = read_condition(given->where[i], &filter->conditions[i], error);
+        ok = read_condition(as_stored(filter, given->where[i]), &filter->conditions[i], error);
     }
-    return ok && read_ids(filter, db, error) &&
+    return ok && (!filter->failed || wt_no_memory(error)) && read_ids(filter, db, error) &&
            (!given->since || wt_moment_parse(given->since, false, filter->since, error)) &&
            (!given->until || wt_moment_parse(given->until, true, filter->until, error));
 }
@@ -140,8 +154,8 @@ bool wt_filter_passes(wt_filter *filter, const json_t *run) {
     for (size_t i = 0; i < given->where_count; i++) {
         passes &= holds(&filter->conditions[i], run);
     }
-    return passes && has_label(run, "tool", given->tool) &&
-           has_label(run, "problem", given->problem);
+    return passes && has_label(run, "tool", filter->tool) &&
+           has_label(run, "problem", filter->problem);
 }
 
 void wt_filter_free(wt_filter *filter) {
@@ -150,5 +164,6 @@ void wt_filter_free(wt_filter *filter) {
     }
     free(filter->conditions);
     free(filter->ranges);
+    json_decref(filter->texts);
     *filter = (wt_filter){0};
 }

@@ -26,8 +26,11 @@ typedef struct {
     wt_id_range *ranges;
     wt_id_range span; /* of all the ranges */
     wt_condition *conditions;
-    char since[32], until[32]; /* as the store writes times */
-    long long bench;           /* -1 for any */
+    char since[32], until[32];            /* as the store writes times */
+    long long bench;                      /* -1 for any */
+    const char *tool, *problem, *command; /* those given, as the store would have kept them */
+    json_t *texts;                        /* owns those, and the conditions' values */
+    bool failed;                          /* memory ran out */
 } wt_filter;
 
 bool wt_filter_read(wt_filter *filter, const wattle_store_filter *given, wt_db *db,

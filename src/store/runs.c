@@ -1,4 +1,5 @@
 /* The verbs of `wattle runs`. */
+#include "base/array.h"
 #include "store/describe.h"
 #include "store/select.h"
 
@@ -41,6 +42,15 @@ static bool remove_runs(wt_db *db, const wattle_table *rows, wattle_error *error
     return ok && wt_db_execute(db, remove_plans, error) && wt_db_execute(db, "COMMIT", error);
 }
 
+/* A CSV file without a header is an error to those who read it, pandas among them. */
+static void name_columns(wattle_table *rows) {
+    static const char *const names[] = {"id",   "recorded_at", "bench",     "time_s", "energy_j",
+                                        "host", "hardware",    "directory", "command"};
+    for (size_t i = 0; i < WT_COUNT(names); i++) {
+        wt_table_column(rows, names[i]);
+    }
+}
+
 static wattle_report *act(verb what, const char *path, const wattle_store_filter *filter,
                           wattle_error *error) {
     wattle_report *report = wt_report_new(error);
@@ -53,6 +63,9 @@ static wattle_report *act(verb what, const char *path, const wattle_store_filter
               (what == LIST || check_found(&db, filter, report->rows, error)) &&
               (what != DELETE || remove_runs(&db, report->rows, error));
     size_t count = ok ? wattle_table_rows(report->rows) : 0;
+    if (ok && count == 0) {
+        name_columns(report->rows);
+    }
     if (ok && what == DELETE) {
         wt_report_say(report, WT_BLOCK_ANSWER, "Deleted %zu run%s, leaving %lld in %s", count,
                       wt_plural(count), total - (long long)count, db.path.data);

@@ -43,15 +43,8 @@ static bool read_version(wt_db *db, long long *version, wattle_error *error) {
     return true;
 }
 
-bool wt_schema_migrate(wt_db *db, wattle_error *error) {
+static bool upgrade(wt_db *db, wattle_error *error) {
     long long version = 0;
-    if (!wt_db_execute(db, "BEGIN", error) || !read_version(db, &version, error) ||
-        !wt_db_execute(db, "COMMIT", error)) {
-        return false;
-    }
-    if (version == VERSION) {
-        return true;
-    }
     /* Another process may have done it while we waited for the lock. */
     bool ok = wt_db_execute(db, "BEGIN IMMEDIATE", error) && read_version(db, &version, error);
     for (; ok && version < VERSION; version++) {
@@ -61,4 +54,35 @@ bool wt_schema_migrate(wt_db *db, wattle_error *error) {
     snprintf(finish, sizeof finish, "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
              APPLICATION_ID, VERSION);
     return ok && wt_db_execute(db, finish, error);
+}
+
+/* The copy is private and vanishes on closing, so it refuses changes as its original does. */
+static bool upgrade_copy(wt_db *db, wattle_error *error) {
+    sqlite3 *original = db->sql;
+    (void)sqlite3_exec(original, "ROLLBACK", NULL, NULL, NULL);
+    sqlite3_backup *backup = sqlite3_open("", &db->sql) == SQLITE_OK
+                                 ? sqlite3_backup_init(db->sql, "main", original, "main")
+                                 : NULL;
+    bool copied = backup && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
+    sqlite3_backup_finish(backup);
+    sqlite3_close(original);
+    return (copied || wt_db_fail(db, error)) && upgrade(db, error) &&
+           wt_db_execute(db, "PRAGMA query_only = ON", error);
+}
+
+bool wt_schema_migrate(wt_db *db, wattle_error *error) {
+    long long version = 0;
+    if (!wt_db_execute(db, "BEGIN", error) || !read_version(db, &version, error) ||
+        !wt_db_execute(db, "COMMIT", error)) {
+        return false;
+    }
+    wattle_error why = {0};
+    if (version == VERSION || upgrade(db, &why)) {
+        return true;
+    }
+    if (version > 0 && wt_db_is_locked_out(db)) {
+        return upgrade_copy(db, error);
+    }
+    wt_error_set(error, why.status, "%s", why.message);
+    return wt_remedy(error, "%s", why.remedy);
 }

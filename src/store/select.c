@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/nearest.h"
+#include "base/one_line.h"
 #include "store/cells.h"
 #include "store/filter.h"
 #include "store/store.h"
@@ -90,7 +91,7 @@ static bool scan(search *s, const char *sql, size_t most, visitor *visit, wattle
     wt_short_text last = wt_number_text(filter->span.last, 16);
     wt_short_text bench = wt_number_text((double)filter->bench, 16);
     const char *texts[] = {first.text,    last.text,  filter->since,
-                           filter->until, bench.text, filter->given->command};
+                           filter->until, bench.text, filter->command};
     sqlite3_stmt *row = wt_db_prepare(s->db, sql, texts, error);
     bool ok = row != NULL;
     int code = SQLITE_DONE;
@@ -143,8 +144,9 @@ static bool check_names(const search *s, wattle_error *error) {
         }
         wt_error_set(error, WATTLE_BAD_INPUT, "none of these runs has a column \"%.200s\"",
                      condition->name);
-        return nearest.best ? wt_remedy(error, "did you mean %.200s?", nearest.best)
-                            : wt_remedy(error, "wattle runs show last lists a run's columns");
+        return nearest.best
+                   ? wt_remedy(error, "did you mean %.200s?", wt_one_line(nearest.best).text)
+                   : wt_remedy(error, "wattle runs show last lists a run's columns");
     }
     return true;
 }

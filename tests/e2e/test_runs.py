@@ -85,6 +85,17 @@ class Listing(CommandTest):
             with self.subTest(args):
                 self.assertEqual(self.ids(*args), expected)
 
+    def test_a_name_that_is_not_utf8_is_found_as_it_was_given(self):
+        name = "caf\udce9"
+        self.wattle("run", "--tool", name, "--problem", name, "true", name)
+        for flag in "--tool=", "--problem=", "--command=", "--where=tool=":
+            self.assertEqual(self.ids(flag + name), [5], flag)
+
+    def test_no_runs_still_have_a_header(self):
+        for args in ("export",), ("--csv", "-"):
+            text = self.wattle("runs", *args, "--tool", "absent").stdout
+            self.assertRegex(text, r"\Aid,recorded_at,.*energy_j.*\n\Z")
+
     def test_mistakes_are_named(self):
         self.refused(["runs", "--where", "levle=9"], '"levle"', "did you mean level?")
         self.refused(["runs", "--where", "level"], "not a condition")
@@ -225,3 +236,14 @@ class Faults(MachineTest):
         self.addCleanup(self.store.parent.chmod, 0o700)
         self.assert_shown_but_not_kept()
         self.assertEqual(len(self.rows("runs")), 1)
+
+    def test_a_read_only_store_of_an_older_format_can_be_listed_but_not_changed(self):
+        load(self.store, 1)
+        self.deny(self.write("probe", ""))
+        self.store.parent.chmod(0o500)
+        self.addCleanup(self.store.parent.chmod, 0o700)
+        for mode in 0o600, 0o400:
+            self.store.chmod(mode)
+            self.assert_shown_but_not_kept()
+            self.assertIn("readonly", self.wattle("runs", "delete", "--all", status=1).stderr)
+            self.assertEqual([row["id"] for row in self.rows("runs")], ["1", "2", "4"])
