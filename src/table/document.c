@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "table/input.h"
+#include "table/json_events.h"
 
 #include <string.h>
 
@@ -26,6 +27,7 @@ bool wt_document_read(const char *path, const char *what, wt_document *document,
         !check_values(document, what, error)) {
         return false;
     }
+    wt_json_mend_python(&document->text);
     document->root = wt_json_parse(document->name, document->text.data, error);
     return document->root && (json_is_object(document->root) ||
                               wt_bad_input(error, "%s:1: this is not %s, which is a JSON object",
@@ -54,6 +56,12 @@ bool wt_document_at(const wt_document *document, const char *key, wattle_error *
                : wt_at(error, "%s", document->name);
 }
 
+/* Whether wt_json_mend_python may have written it. */
+static bool is_mended(const json_t *value) {
+    const char *text = json_string_value(value);
+    return text && (!*text || strcmp(text + (*text == '-'), "inf") == 0);
+}
+
 /* Sets `found` to the key's value, or to NULL if it has none. JSON_TRUE stands for either flag. */
 static bool find(const wt_document *document, const json_t *object, const char *key, json_type type,
                  json_t **found, wattle_error *error) {
@@ -72,7 +80,7 @@ static bool find(const wt_document *document, const json_t *object, const char *
         return true;
     }
     wt_error_set(error, WATTLE_BAD_INPUT, "%s should be %s, but is %s", key, names[type],
-                 names[actual]);
+                 is_mended(*found) ? "empty, NaN or infinite" : names[actual]);
     return wt_document_at(document, key, error);
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     json_t *root; /* an object */
 } wt_document;
 
-/* The caller frees the document either way. `what` is "a GPU profile" or the like. */
+/* The caller frees the document either way. `what` is "a GPU profile" or the like. Python's NaN and
+ * Infinity pass under keys that are never read. */
 bool wt_document_read(const char *path, const char *what, wt_document *document,
                       wattle_error *error);
 /* The same for text that is built in. */

@@ -1,5 +1,7 @@
 #include "table/json.h"
 
+#include "table/json_events.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -9,7 +11,7 @@ json_t *wt_json_parse(const char *name, const char *text, wattle_error *error) {
     if (!root) {
         wt_error_set(error, WATTLE_BAD_INPUT, "%s:%d: not valid JSON at column %d: %s", name,
                      problem.line, problem.column, problem.text);
-        wt_error_set_remedy(error, "fix it there, or check that the file is complete");
+        wt_error_set_remedy(error, WT_JSON_REMEDY);
     }
     return root;
 }

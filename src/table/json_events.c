@@ -5,6 +5,8 @@
 #include <string.h>
 #include <yajl/yajl_parse.h>
 
+#define SPACES " \t\n\v\f\r"
+
 enum { MOST_DEPTH = 2048 }; /* as in Jansson, which reads the other JSON */
 
 typedef struct {
@@ -71,16 +73,44 @@ static int on_end(void *context) {
     return emit_bracket(s, WT_JSON_END);
 }
 
-static void explain(const source *s, const char *name, size_t offset, wattle_error *error) {
-    unsigned char *found = s->fault ? NULL : yajl_get_error(s->parser, 0, NULL, 0);
-    const char *cause = found ? (const char *)found : s->fault ? s->fault : "";
-    const char *newline = memrchr(s->text, '\n', offset);
-    wt_error_set(error, WATTLE_BAD_INPUT, "%s:%zu: not valid JSON at column %zu: %.*s", name,
-                 wt_input_line(s->text, offset),
-                 newline ? (size_t)(s->text + offset - newline - 1) : offset,
+bool wt_json_refuse(yajl_handle parser, const char *where, wattle_error *error) {
+    unsigned char *found = yajl_get_error(parser, 0, NULL, 0);
+    const char *cause = found ? (const char *)found : "";
+    wt_error_set(error, WATTLE_BAD_INPUT, "not valid JSON %s: %.*s", where,
                  (int)strcspn(cause, "\n"), cause);
-    wt_error_set_remedy(error, "fix it there, or check that the file is complete");
-    yajl_free_error(s->parser, found);
+    yajl_free_error(parser, found);
+    return wt_remedy(error, WT_JSON_REMEDY);
+}
+
+static bool explain(const source *s, const char *name, size_t offset, wattle_error *error) {
+    const char *newline = memrchr(s->text, '\n', offset);
+    char where[48];
+    snprintf(where, sizeof where, "at column %zu",
+             newline ? (size_t)(s->text + offset - newline - 1) : offset);
+    if (s->fault) {
+        wt_error_set(error, WATTLE_BAD_INPUT, "not valid JSON %s: %s", where, s->fault);
+        wt_error_set_remedy(error, WT_JSON_REMEDY);
+    } else {
+        wt_json_refuse(s->parser, where, error);
+    }
+    return wt_at(error, "%s:%zu", name, wt_input_line(s->text, offset));
+}
+
+/* Parsing would take seconds to reach the end of a long file that was cut short. A short one is
+ * left to the parser, which names the first fault. */
+static bool check_ending(source *s, const char *name, size_t length, wattle_error *error) {
+    char first = s->text[strspn(s->text, SPACES)];
+    if (length <= WT_MIB || (first != '[' && first != '{')) {
+        return true;
+    }
+    while (strchr(SPACES, s->text[length - 1])) {
+        length--;
+    }
+    if (s->text[length - 1] == (first == '[' ? ']' : '}')) {
+        return true;
+    }
+    s->fault = "it ends without its closing bracket";
+    return explain(s, name, length, error);
 }
 
 bool wt_json_events(const char *name, const wt_text *text, wt_json_visitor *visit, void *context,
@@ -89,6 +119,9 @@ bool wt_json_events(const char *name, const wt_text *text, wt_json_visitor *visi
                                              on_number, on_text,  on_object, on_key,
                                              on_end,    on_array, on_end};
     source s = {.text = wt_text_string(text), .visit = visit, .context = context};
+    if (!check_ending(&s, name, text->length, error)) {
+        return false;
+    }
     s.parser = yajl_alloc(&callbacks, NULL, &s);
     if (!s.parser) {
         return wt_no_memory(error);

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+#define WT_JSON_REMEDY "fix it there, or check that the file is complete"
+
 typedef enum {
     WT_JSON_NULL,
     WT_JSON_FLAG,
@@ -33,6 +35,11 @@ typedef bool wt_json_visitor(const wt_json_event *event, void *context);
  * or if the text is not JSON. */
 bool wt_json_events(const char *name, const wt_text *text, wt_json_visitor *visit, void *context,
                     wattle_error *error);
+
+/* For those who drive YAJL themselves: why it stopped, `where` being "after 3 events" or the like.
+ * Always false. */
+struct yajl_handle_t;
+bool wt_json_refuse(struct yajl_handle_t *parser, const char *where, wattle_error *error);
 
 /* Python writes NaN and Infinity, which JSON lacks. This turns the first into an empty string, and
  * the second into a word that is refused if it is ever used as a number. */

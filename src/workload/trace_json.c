@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "table/input.h"
+#include "table/json_events.h"
 #include "workload/trace_call.h"
 #include "workload/trace_mend.h"
 
@@ -195,13 +196,10 @@ static bool parse_piece(reader *r, const char *name, wt_text *piece) {
     size_t used = status == yajl_status_ok ? piece->length : yajl_get_bytes_consumed(r->parser);
     r->line += count_lines(wt_text_string(piece), used < piece->length ? used : piece->length);
     if (status == yajl_status_error) {
-        unsigned char *cause = yajl_get_error(r->parser, 0, NULL, 0);
-        const char *shown = cause ? (const char *)cause : "";
-        wt_error_set(r->error, WATTLE_BAD_INPUT, "not valid JSON after %zu event%s: %.*s",
-                     r->events->events, wt_plural(r->events->events), (int)strcspn(shown, "\n"),
-                     shown);
-        yajl_free_error(r->parser, cause);
-        wt_error_set_remedy(r->error, "fix it there, or check that the file is complete");
+        char where[48];
+        snprintf(where, sizeof where, "after %zu event%s", r->events->events,
+                 wt_plural(r->events->events));
+        wt_json_refuse(r->parser, where, r->error);
     } else if (status == yajl_status_ok && r->since_event > (size_t)MOST_EVENT_MIB * WT_MIB) {
         wt_error_set(r->error, WATTLE_BAD_INPUT, "no event ends within the limit of %d MiB",
                      MOST_EVENT_MIB);

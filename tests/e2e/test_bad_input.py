@@ -1,6 +1,7 @@
 """Bad input gets exit status 2 and one error, with its file, place and cause."""
 
 import json
+import math
 
 from support import CommandTest
 
@@ -38,6 +39,10 @@ class Usage(CommandTest):
         self.refused(predict(gpu="h10-sxm"), "did you mean h100-sxm?")
         self.refused(predict(model="lama-3-8b"), "did you mean llama-3-8b?")
         self.refused(predict(precision="bf61"), "did you mean bf16?")
+
+    def test_a_benchmarked_command_needs_quotes(self):
+        self.refused(["bench", "gzip", "-c", "f"], "no option -c", "each whole command in quotes")
+        self.refused(["bench", "true", "--rnus", 3], "did you mean --runs?")
 
     def test_two_outputs_cannot_share_a_file_under_any_name(self):
         self.write("p.csv", "earlier")
@@ -128,6 +133,7 @@ class Files(CommandTest):
             ({"hidden_size": 10**30}, "too large"),
             ({"num_attention_heads": 5}, "c.json:5: num_attention_heads (5) does not divide"),
             ({"num_hidden_layers": "2"}, "should be a number, but is text"),
+            ({"hidden_size": math.nan}, "c.json:4: hidden_size should be a number, but is empty, NaN"),
             ({"intermediate_size": None}, 'there is no "intermediate_size"'),
             ({"num_local_experts": 8}, "num_local_experts is not supported"),
             ({"hidden_act": "mish"}, 'unknown activation "mish"'),
@@ -137,6 +143,23 @@ class Files(CommandTest):
                 self.refused(predict(model="c.json"), cause)
         self.write("c.json", '{\n"model_type": "llama",\n}')
         self.refused(predict(model="c.json"), "c.json:3: not valid JSON")
+
+    def test_a_config_may_hold_pythons_nan_and_infinity_where_they_are_not_needed(self):
+        self.write("c.json", LLAMA)
+        plain = self.rows(*predict(model="c.json"))
+        self.write("c.json", LLAMA | {"limits": [-math.inf, math.inf], "loss": math.nan})
+        self.assertEqual(self.rows(*predict(model="c.json")), plain)
+
+    def test_long_json_that_is_cut_short_is_refused_by_its_ending(self):
+        self.write("t.json", "[\n" + '{"tool": "a"},\n' * 80000 + '{"tool": "a"}\n\n')
+        self.refused(["compare", "t.json"], "t.json:80002: ", "without its closing bracket")
+
+    def test_a_newline_in_a_name_does_not_break_a_remedy(self):
+        self.write("t.csv", 'gpu,model,tokens,time_s,"bat\nches"\na10,gpt2,8,1,1\n')
+        self.refused(["evaluate", "t.csv", "--by", "batchez"], 'the nearest is "bat?ches"')
+        self.refused(["evaluate", "t.csv", "--by", "zzz"], "time_s, bat?ches")
+        self.write("t.csv", 'problem,tool,energy_j\np,"a\nb",1\np,c,2\n')
+        self.refused(["compare", "t.csv", "--baseline", "zzz"], "a?b")
 
     def test_a_profile(self):
         for change, cause in [
@@ -175,6 +198,9 @@ class Files(CommandTest):
         self.refused(["evaluate", "t.csv"], "t.csv:2: time_s is -1")
         self.write("t.csv", "gpu,model,tokens,time_s,power_w,energy_j\na10,gpt2,8,1,90,90000\n")
         self.refused(["evaluate", "t.csv"], "t.csv:2: the energy is 90.0 kJ, but time x power")
+        self.write("t.csv", "gpu,model,tokens,freq_mhz,time_s\na10,gpt2,8,all,1\n")
+        self.refused(["evaluate", "t.csv"], 't.csv:2: freq_mhz is "all"')
+        self.refused(["calibrate", "t.csv", "--output", "p.json"], 't.csv:2: freq_mhz is "all"')
         self.write("t.csv", "gpu,model,tokens,time\na10,gpt2,8,1\n")
         self.refused(["evaluate", "t.csv"], "in no stated unit")
         self.write("t.csv", "gpu,model,tokens,time_s\na10,gpt2,8,1\nh100-sxm,gpt2,8,1\n")
