@@ -154,6 +154,11 @@ void wt_write_safely(FILE *stream, const char *text, bool keep_newlines) {
     }
 }
 
+bool wt_ends_with(const char *text, const char *end) {
+    size_t length = strlen(text);
+    return length >= strlen(end) && strcmp(text + length - strlen(end), end) == 0;
+}
+
 const char *wt_plural(size_t count) {
     return count == 1 ? "" : "s";
 }

@@ -49,6 +49,8 @@ static inline bool wt_is_word(const char *text, const char *word) {
     }
     return !*word && !*text;
 }
+bool wt_ends_with(const char *text, const char *end);
+
 /* "s" unless count is 1. */
 const char *wt_plural(size_t count);
 

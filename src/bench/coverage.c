@@ -2,6 +2,8 @@
  * never be read every run is, before a GPU is lost and after. */
 #include "bench/session.h"
 
+#include "table/json_fields.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -44,8 +46,7 @@ int wt_coverage_of_details(const json_t *details) {
         sum += score((domain){json_string_value(json_object_get(d, "kind")),
                               json_string_value(json_object_get(d, "note")),
                               json_is_number(json_object_get(d, "energy_j")),
-                              json_is_true(json_object_get(d, "in_total")),
-                              json_is_true(json_object_get(d, "partial"))});
+                              wt_flag_at(d, "in_total"), wt_flag_at(d, "partial")});
     }
     return sum;
 }

@@ -26,18 +26,13 @@ static bool add_column(const wattle_table *table, const char *name, wt_name_colu
     return true;
 }
 
-static bool has_column(const wattle_table *table, const char *name) {
-    wt_column column;
-    return !wt_column_find(table, name, &column, NULL) || column.index != WT_NO_COLUMN;
-}
-
 /* The columns that were `asked` for, else the first of the `usual` ones. A `keyword` means none. */
 static bool find_key(const wattle_table *table, const char *asked, const char *keyword,
                      const char *const *usual, wt_name_columns *key, wattle_error *error) {
     for (; !asked && *usual; usual++) {
-        asked = has_column(table, *usual) ? *usual : NULL;
+        asked = wt_has_column(table, *usual) ? *usual : NULL;
     }
-    if (asked && has_column(table, asked)) {
+    if (asked && wt_has_column(table, asked)) {
         return add_column(table, asked, key, error);
     }
     while (asked && *asked && strcmp(asked, keyword) != 0) {

@@ -1,5 +1,6 @@
 #include "logs/import.h"
 
+#include "base/one_line.h"
 #include "logs/job.h"
 #include "logs/join.h"
 #include "logs/paths.h"
@@ -80,7 +81,7 @@ static bool import_path(wt_import *import, const char *path, wattle_error *error
                      pattern ? " and that matches --name " : "", pattern ? pattern : "");
         if (paths.count > 0) {
             wt_error_set_remedy(error, "to see why, import one by itself, such as %s",
-                                wt_keys_get(&paths, 0));
+                                wt_one_line(wt_keys_get(&paths, 0)).text);
         }
         ok = false;
     }

@@ -2,6 +2,7 @@
 #include "logs/import.h"
 
 #include "base/array.h"
+#include "base/one_line.h"
 #include "logs/paths.h"
 
 #include <stdlib.h>
@@ -125,7 +126,7 @@ static bool leave_out(wt_import *import, const wt_log_format *format, const watt
         return true;
     }
     wt_text why = {0};
-    wt_text_printf(&why, "%s\n%s", cause->message, cause->remedy);
+    wt_text_printf(&why, "%s\n%s", wt_one_line(cause->message).text, cause->remedy);
     wt_import_warn(import, "cannot be read as a log, and is left out", wt_text_string(&why));
     wt_text_free(&why);
     import->lack = import->lack.status == WATTLE_OK ? *cause : import->lack;

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "run/record.h"
+#include "table/lookup.h"
 
 #include <math.h>
 #include <string.h>
@@ -69,26 +70,16 @@ static void describe_one(wt_import *import) {
     }
 }
 
-static double number_at(const wattle_table *rows, size_t row, const char *name) {
-    double value = NAN;
-    size_t column = wt_keys_find(&rows->names, name, strlen(name));
-    return wt_number_parse(wattle_table_text(rows, row, column), &value) ? value : NAN;
-}
-
-static bool is_partial(const wattle_table *rows, size_t row) {
-    return wattle_table_text(rows, row, wt_keys_find(&rows->names, "partial", 7))[0] == 't';
-}
-
 static void say_total(const wt_import *import) {
     const wattle_table *rows = import->report->rows;
     size_t count = wattle_table_rows(rows);
     wt_sum total = {0};
     bool partial = import->measured < count;
     for (size_t row = 0; row < count; row++) {
-        double energy_j = number_at(rows, row, "energy_j");
+        double energy_j = wt_table_number_at(rows, row, "energy_j");
         total.amount += fmax(energy_j, 0);
-        total.time_s += isnan(energy_j) ? 0 : number_at(rows, row, "time_s");
-        partial |= is_partial(rows, row);
+        total.time_s += isnan(energy_j) ? 0 : wt_table_number_at(rows, row, "time_s");
+        partial |= wt_table_flag_at(rows, row, "partial");
     }
     wt_report_say(import->report, WT_BLOCK_ANSWER, "The %zu runs used %s%s in %s, a mean of %s.",
                   count, partial ? "at least " : "", wt_quantity(total.amount, WT_JOULES).text,
@@ -107,7 +98,7 @@ static size_t choose_labels(const wt_import *import, size_t *columns) {
     for (size_t i = 1; i <= import->labels.count && count < MOST_LABELS; i++) {
         bool is_file = i == import->labels.count;
         const char *name = wt_keys_get(&import->labels, is_file ? 0 : i);
-        size_t column = wt_keys_find(&rows->names, name, strlen(name));
+        size_t column = wt_table_find(rows, name);
         bool varies = false;
         for (size_t row = 1; !varies && row < wattle_table_rows(rows); row++) {
             varies = strcmp(wattle_table_text(rows, row, column),
@@ -138,8 +129,7 @@ static void list_runs(const wt_import *import) {
     size_t figure_count = 0;
     for (size_t i = 0; i < WT_COUNT(figures); i++) {
         shown[figure_count] = i;
-        figure_count +=
-            wt_keys_find(&rows->names, figures[i].name, strlen(figures[i].name)) != WT_NO_KEY;
+        figure_count += wt_table_find(rows, figures[i].name) != WT_NO_COLUMN;
     }
     wt_report_bare_grid(report, 1 + label_count + figure_count);
     wt_report_cell(report, "run");
@@ -154,7 +144,7 @@ static void list_runs(const wt_import *import) {
             wt_report_cell(report, "%s", wattle_table_text(rows, row, labels[i]));
         }
         for (size_t i = 0; i < figure_count; i++) {
-            double value = number_at(rows, row, figures[shown[i]].name);
+            double value = wt_table_number_at(rows, row, figures[shown[i]].name);
             wt_report_cell(report, "%s", wt_quantity(value, figures[shown[i]].unit).text);
         }
     }

@@ -14,13 +14,11 @@
 enum { MOST_DESCRIBED = 40 };
 
 static bool note_file(const char *path, wt_keys *files, bool *found, wattle_error *error) {
-    size_t length = strlen(path);
-    size_t suffix = strlen(WT_NODE_SUFFIX);
-    if (length <= suffix || strcmp(path + length - suffix, WT_NODE_SUFFIX) != 0) {
+    if (!wt_ends_with(path, WT_NODE_SUFFIX)) {
         return true;
     }
     *found = true;
-    return wt_keys_add(files, path, length) != WT_NO_KEY || wt_no_memory(error);
+    return wt_keys_add(files, path, strlen(path)) != WT_NO_KEY || wt_no_memory(error);
 }
 
 static bool search(const char *path, wt_keys *files, bool *found, wattle_error *error) {

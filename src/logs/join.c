@@ -1,6 +1,7 @@
 #include "logs/join.h"
 
 #include "base/nearest.h"
+#include "base/one_line.h"
 #include "run/record.h"
 #include "table/column.h"
 
@@ -44,7 +45,7 @@ static bool find_keys(joiner *self, const wattle_table *runs, const wt_keys *lab
         wt_error_set(error, WATTLE_BAD_INPUT, "%s: has no column that the runs could be matched on",
                      wt_table_name(self->table));
         ok = wt_remedy(error, "give it one of %s, or take labels from the logs' names with --name",
-                       wt_text_string(&names));
+                       wt_one_line(wt_text_string(&names)).text);
     }
     wt_text_free(&names);
     return ok;

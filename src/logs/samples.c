@@ -82,13 +82,6 @@ static void add_counter(wt_log *log, wt_log_channel *channel, double time_s, dou
     }
 }
 
-static void count(wt_sum *sum, double value) {
-    if (!isnan(value)) {
-        sum->amount += value;
-        sum->time_s++;
-    }
-}
-
 static void add_state(const wt_log *log, wt_log_channel *channel, wt_stretch when,
                       const wt_log_sample *sample) {
     if (channel->activity && !isnan(sample->use)) {
@@ -98,10 +91,10 @@ static void add_state(const wt_log *log, wt_log_channel *channel, wt_stretch whe
     if (middle_s < log->rules.from_s || middle_s > log->rules.to_s) {
         return;
     }
-    count(&channel->state.freq, sample->freq_mhz);
+    wt_sum_add_sample(&channel->state.freq, sample->freq_mhz);
     if (!(sample->use < BUSY_PERCENT)) {
-        count(&channel->state.busy_freq, sample->freq_mhz);
-        count(&channel->state.throttled, sample->throttled);
+        wt_sum_add_sample(&channel->state.busy_freq, sample->freq_mhz);
+        wt_sum_add_sample(&channel->state.throttled, sample->throttled);
     }
     if (sample->power_cap_w > 0) {
         channel->domain.power_cap_w = sample->power_cap_w;

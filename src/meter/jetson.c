@@ -1,5 +1,7 @@
 #include "meter/jetson.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 bool wt_jetson_is_input(const char *name) {
@@ -7,18 +9,13 @@ bool wt_jetson_is_input(const char *name) {
            strcmp(name, "VIN") == 0;
 }
 
-static bool ends_with(const char *name, const char *end) {
-    size_t length = strlen(name);
-    return length >= strlen(end) && strcmp(name + length - strlen(end), end) == 0;
-}
-
 /* A rail that feeds several things is none of them. */
 static wt_kind part_kind(const char *name) {
-    return strstr(name, "CPU_GPU")  ? WT_KIND_UNCORE
-           : ends_with(name, "GPU") ? WT_KIND_GPU
-           : ends_with(name, "CPU") ? WT_KIND_PACKAGE
-           : ends_with(name, "DDR") ? WT_KIND_DRAM
-                                    : WT_KIND_UNCORE;
+    return strstr(name, "CPU_GPU")     ? WT_KIND_UNCORE
+           : wt_ends_with(name, "GPU") ? WT_KIND_GPU
+           : wt_ends_with(name, "CPU") ? WT_KIND_PACKAGE
+           : wt_ends_with(name, "DDR") ? WT_KIND_DRAM
+                                       : WT_KIND_UNCORE;
 }
 
 wt_rail wt_jetson_rail(const char *name, bool has_input) {

@@ -5,10 +5,20 @@
 #include "meter/counter.h"
 #include "meter/domain.h"
 
+#include <math.h>
+
 /* A sum, and the time that it accounts for. */
 typedef struct {
     double amount, time_s;
 } wt_sum;
+
+/* For samples that weigh the same, and so count as a second each. A missing one adds nothing. */
+static inline void wt_sum_add_sample(wt_sum *sum, double value) {
+    if (!isnan(value)) {
+        sum->amount += value;
+        sum->time_s++;
+    }
+}
 
 /* Everything here only grows, so what happened in a window is the difference of two tallies. */
 typedef struct {

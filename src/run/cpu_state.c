@@ -49,13 +49,6 @@ static void search(wt_cpu_tracker *tracker) {
     tracker->searched = true;
 }
 
-static void add_look(wt_sum *sum, double value) {
-    if (!isnan(value)) {
-        sum->amount += value;
-        sum->time_s++;
-    }
-}
-
 typedef struct {
     wt_sum *freq;
     int allowance; /* of processes, so that a large tree costs no more than a small one */
@@ -64,7 +57,7 @@ typedef struct {
 static bool note_clock(const wt_proc *proc, void *subject) {
     clock_search *clocks = subject;
     if (proc->state == 'R') {
-        add_look(clocks->freq, freq_mhz(proc->cpu));
+        wt_sum_add_sample(clocks->freq, freq_mhz(proc->cpu));
     }
     return proc->state != 'R' && --clocks->allowance > 0;
 }
@@ -83,7 +76,7 @@ void wt_cpu_look(wt_cpu_tracker *tracker, pid_t root) {
         wt_sysfs_read_number(&tracker->thermometers[i], &thousandths);
         hottest_c = fmax(hottest_c, thousandths / 1e3);
     }
-    add_look(&tracker->temperature, hottest_c);
+    wt_sum_add_sample(&tracker->temperature, hottest_c);
     if (tracker->has_clocks && root > 0) {
         wt_proc_walk(root, note_clock, &(clock_search){&tracker->freq, 8});
     }

@@ -2,6 +2,7 @@
 #include "run/job.h"
 
 #include "meter/meter.h"
+#include "table/json_fields.h"
 
 #include <math.h>
 #include <string.h>
@@ -39,7 +40,7 @@ size_t wt_job_find_domain(wattle_meter *meter, const json_t *domain) {
     const char *name = json_string_value(json_object_get(domain, "name"));
     const char *kind = json_string_value(json_object_get(domain, "kind"));
     const char *uuid = json_string_value(json_object_get(domain, "uuid"));
-    bool usable = json_is_true(json_object_get(domain, "usable"));
+    bool usable = wt_flag_at(domain, "usable");
     size_t found = WT_NO_DOMAIN;
     for (size_t i = 0; name && kind && i < meter->channel_count; i++) {
         wt_domain ours = wt_meter_domain(meter, i);

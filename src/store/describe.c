@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/units.h"
 #include "store/filter.h"
+#include "table/json_fields.h"
 #include "table/lookup.h"
 
 #include <math.h>
@@ -118,24 +119,17 @@ static void add_fields(wattle_report *report, size_t row) {
     }
 }
 
-static const char *text_of(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 static void add_domains(wattle_report *report, const json_t *domains) {
     if (json_array_size(domains) > 0) {
         wt_report_grid(report, "domain|kind|energy|in total|note");
     }
     for (size_t i = 0; i < json_array_size(domains); i++) {
         const json_t *domain = json_array_get(domains, i);
-        const json_t *energy_j = json_object_get(domain, "energy_j");
-        double value = json_is_number(energy_j) ? json_number_value(energy_j) : NAN;
-        wt_report_cell(report, "%s", text_of(domain, "name"));
-        wt_report_cell(report, "%s", text_of(domain, "kind"));
-        wt_report_cell(report, "%s", wt_quantity(value, WT_JOULES).text);
-        wt_report_cell(report, json_is_true(json_object_get(domain, "in_total")) ? "yes" : "no");
-        wt_report_cell(report, "%s", text_of(domain, "note"));
+        wt_report_cell(report, "%s", wt_text_at(domain, "name"));
+        wt_report_cell(report, "%s", wt_text_at(domain, "kind"));
+        wt_report_cell(report, "%s", wt_quantity(wt_number_at(domain, "energy_j"), WT_JOULES).text);
+        wt_report_cell(report, wt_flag_at(domain, "in_total") ? "yes" : "no");
+        wt_report_cell(report, "%s", wt_text_at(domain, "note"));
     }
 }
 

@@ -1,6 +1,6 @@
 #include "study/analysis.h"
 
-#include "study/fields.h"
+#include "table/json_fields.h"
 
 /* The rest are counted, and can be found in the table. */
 enum { MOST_LISTED_WINDOWS = 1000 };

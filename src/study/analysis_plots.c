@@ -1,7 +1,7 @@
 #include "study/analysis.h"
 
 #include "report/plot.h"
-#include "study/fields.h"
+#include "table/json_fields.h"
 
 /* More points than this add to a page's size, and nothing to its look. */
 enum { MOST_POINTS = 1500 };

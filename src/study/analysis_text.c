@@ -2,7 +2,7 @@
 #include "study/analysis.h"
 
 #include "base/units.h"
-#include "study/fields.h"
+#include "table/json_fields.h"
 
 /* Below this, a bootstrap has too little to resample. */
 enum { FEW_BLOCKS = 5 };

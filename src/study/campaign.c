@@ -1,7 +1,7 @@
 #include "study/campaign.h"
 
-#include "study/fields.h"
 #include "study/plan.h"
+#include "table/json_fields.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "study/campaign.h"
 
 #include "base/array.h"
-#include "study/fields.h"
+#include "table/json_fields.h"
 
 typedef struct {
     wt_campaign *campaign;

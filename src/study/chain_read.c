@@ -1,8 +1,8 @@
 #include "study/chain.h"
 
-#include "study/fields.h"
 #include "table/document.h"
 #include "table/input.h"
+#include "table/json_fields.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -2,8 +2,8 @@
 
 #include "base/output.h"
 #include "meter/clock.h"
-#include "study/fields.h"
 #include "table/input.h"
+#include "table/json_fields.h"
 
 #include <errno.h>
 #include <fcntl.h>

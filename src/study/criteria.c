@@ -1,7 +1,7 @@
 #include "study/criteria.h"
 
 #include "report/plot.h"
-#include "study/fields.h"
+#include "table/json_fields.h"
 
 void wt_criterion_add(wattle_report *report, json_t *criteria, const char *name, double value,
                       double limit, const char *format, ...) {

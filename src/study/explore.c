@@ -2,7 +2,7 @@
 #include "base/nearest.h"
 #include "base/number.h"
 #include "study/analysis.h"
-#include "study/fields.h"
+#include "table/json_fields.h"
 
 #include <wattle/study.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/one_line.h"
-#include "study/fields.h"
+#include "table/json_fields.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

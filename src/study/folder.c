@@ -2,8 +2,8 @@
 
 #include "base/array.h"
 #include "base/shell.h"
-#include "study/fields.h"
 #include "table/input.h"
+#include "table/json_fields.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
 /* Fixing a protocol by its digest. */
 #include "base/output.h"
-#include "study/fields.h"
 #include "study/files.h"
 #include "study/replication.h"
 #include "table/input.h"
+#include "table/json_fields.h"
 
 #include <wattle/study.h>
 

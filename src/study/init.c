@@ -1,11 +1,11 @@
 /* Starting a study, from a template or from another study. */
 #include "base/folders.h"
 #include "base/output.h"
-#include "study/fields.h"
 #include "study/files.h"
 #include "study/plan.h"
 #include "study/replication.h"
 #include "study/template.h"
+#include "table/json_fields.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* How a study was made, in words that can go into a paper. */
 #include "base/units.h"
-#include "study/fields.h"
 #include "study/results.h"
+#include "table/json_fields.h"
 
 static const char *joint(size_t index, size_t count) {
     return index == 0 ? "" : index + 1 < count ? ", " : " and ";

@@ -2,10 +2,10 @@
 #include "base/array.h"
 #include "base/units.h"
 #include "study/criteria.h"
-#include "study/fields.h"
 #include "study/plan.h"
 #include "study/sample_size.h"
 #include "study/sitting.h"
+#include "table/json_fields.h"
 
 enum { DEFAULT_PILOT_BLOCKS = 3 };
 

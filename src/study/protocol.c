@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/nearest.h"
-#include "study/fields.h"
+#include "table/json_fields.h"
 
 const char *const wt_study_domains[] = {"package",  "gpu",  "dram",   "module",
                                         "platform", "wall", "battery"};

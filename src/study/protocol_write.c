@@ -1,5 +1,5 @@
-#include "study/fields.h"
 #include "study/protocol.h"
+#include "table/json_fields.h"
 
 /* A parsed document holds every number as a real, which Jansson would write as "20.0". */
 static void write_value(json_t *value, bool one_a_line, FILE *stream);

@@ -1,9 +1,9 @@
 #include "study/replication.h"
 
 #include "base/output.h"
-#include "study/fields.h"
 #include "study/files.h"
 #include "study/results.h"
+#include "table/json_fields.h"
 
 json_t *wt_replication_begin(wt_replication *replication, const char *folder, wattle_report *report,
                              wattle_error *error) {

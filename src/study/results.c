@@ -1,8 +1,8 @@
 #include "study/results.h"
 
 #include "study/criteria.h"
-#include "study/fields.h"
 #include "study/replication.h"
+#include "table/json_fields.h"
 
 const wt_study_page wt_study_pages[] = {{"report.html", WATTLE_FORMAT_HTML},
                                         {"report.md", WATTLE_FORMAT_MARKDOWN}};

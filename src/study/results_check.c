@@ -1,9 +1,9 @@
 /* Making a study's results again, and comparing them with those in its folder. */
 #include "base/array.h"
-#include "study/fields.h"
 #include "study/results.h"
 #include "table/csv.h"
 #include "table/input.h"
+#include "table/json_fields.h"
 
 #include <stdlib.h>
 #include <unistd.h>

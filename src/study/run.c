@@ -1,10 +1,10 @@
 /* Running what is left of a frozen study. */
 #include "run/blocks.h"
 #include "study/campaign.h"
-#include "study/fields.h"
 #include "study/files.h"
 #include "study/replication.h"
 #include "study/sitting.h"
+#include "table/json_fields.h"
 
 /* Two runs that measured one block would leave the study a mere measurement, for good. */
 static wt_chain *claim_log(wt_study *study, wt_shard shard, wattle_error *error) {

@@ -4,8 +4,8 @@
 #include "base/units.h"
 #include "meter/reading.h"
 #include "run/response.h"
-#include "study/fields.h"
 #include "study/plan.h"
+#include "table/json_fields.h"
 
 #include <stdlib.h>
 

@@ -5,9 +5,9 @@
 #include "run/proc.h"
 #include "run/record.h"
 #include "store/store.h"
-#include "study/fields.h"
 #include "study/files.h"
 #include "study/plan.h"
+#include "table/json_fields.h"
 
 #include <time.h>
 #include <wattle/version.h>

@@ -1,9 +1,9 @@
 #include "study/template.h"
 
 #include "meter/cpus.h"
-#include "study/fields.h"
 #include "study/protocol.h"
 #include "table/column.h"
+#include "table/json_fields.h"
 
 typedef struct {
     double step_flops, blocks, window_s, warm_up_s, settle_s, idle_s;

@@ -2,7 +2,7 @@
 
 #include "base/units.h"
 #include "meter/clock.h"
-#include "study/fields.h"
+#include "table/json_fields.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 #include "study/worker.h"
 
 #include "meter/clock.h"
-#include "study/fields.h"
 #include "study/files.h"
+#include "table/json_fields.h"
 
 #include <errno.h>
 #include <sys/prctl.h>

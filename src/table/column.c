@@ -170,6 +170,11 @@ bool wt_column_find(const wattle_table *table, const char *name, wt_column *colu
     return true;
 }
 
+bool wt_has_column(const wattle_table *table, const char *name) {
+    wt_column column;
+    return !wt_column_find(table, name, &column, NULL) || column.index != WT_NO_COLUMN;
+}
+
 bool wt_column_require(const wattle_table *table, const char *name, wt_column *column,
                        wattle_error *error) {
     if (!wt_column_find(table, name, column, error)) {

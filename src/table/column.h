@@ -20,6 +20,8 @@ bool wt_column_find(const wattle_table *table, const char *name, wt_column *colu
 bool wt_column_require(const wattle_table *table, const char *name, wt_column *column,
                        wattle_error *error);
 
+/* Whether any column matches; several may. */
+bool wt_has_column(const wattle_table *table, const char *name);
 /* What the unit in a header is worth, or 0 if it names none. `unit` may be NULL. */
 double wt_header_scale(const char *name, wt_unit *unit);
 

@@ -8,14 +8,9 @@ static const char *weight_name(const wattle_tune_options *options) {
     return options->weight ? options->weight : "gpu_hours";
 }
 
-static bool has_column(const wattle_table *table, const char *name) {
-    wt_column column;
-    return !wt_column_find(table, name, &column, NULL) || column.index != WT_NO_COLUMN;
-}
-
 bool wt_lists_hours(const wattle_table *table, const wattle_tune_options *options) {
-    return has_column(table, weight_name(options)) && !has_column(table, "freq_mhz") &&
-           !has_column(table, "power_cap_w");
+    return wt_has_column(table, weight_name(options)) && !wt_has_column(table, "freq_mhz") &&
+           !wt_has_column(table, "power_cap_w");
 }
 
 /* The rows of one table that have the same labels. */

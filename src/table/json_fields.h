@@ -1,6 +1,6 @@
-/* Reading JSON that we wrote: the log's entries, and results. What is absent reads as missing. */
-#ifndef WT_STUDY_FIELDS_H
-#define WT_STUDY_FIELDS_H
+/* Reading JSON that we wrote ourselves. What is absent reads as missing. */
+#ifndef WT_TABLE_JSON_FIELDS_H
+#define WT_TABLE_JSON_FIELDS_H
 
 #include "table/json.h"
 
