@@ -138,8 +138,11 @@ static void list_runs(const wt_import *import) {
                        i < label_count ? wattle_table_column_name(rows, labels[i])
                                        : figures[shown[i - label_count]].heading);
     }
+    bool any_throttled = false;
     for (size_t row = 0; row < wattle_table_rows(rows) && row < MOST_ROWS; row++) {
-        wt_report_cell(report, "%zu", row + 1);
+        bool throttled = wt_table_flag_at(rows, row, "throttled");
+        any_throttled |= throttled;
+        wt_report_cell(report, "%s%zu", throttled ? "*" : "", row + 1);
         for (size_t i = 0; i < label_count; i++) {
             wt_report_cell(report, "%s", wattle_table_text(rows, row, labels[i]));
         }
@@ -147,6 +150,9 @@ static void list_runs(const wt_import *import) {
             double value = wt_table_number_at(rows, row, figures[shown[i]].name);
             wt_report_cell(report, "%s", wt_quantity(value, figures[shown[i]].unit).text);
         }
+    }
+    if (any_throttled) {
+        wt_report_say(report, WT_BLOCK_NOTE, "* is throttled: power or heat held its GPUs back.");
     }
     if (wattle_table_rows(rows) > MOST_ROWS) {
         wt_report_say(report, WT_BLOCK_NOTE, "These are the first %d; --csv lists them all.",

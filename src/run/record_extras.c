@@ -125,6 +125,33 @@ static void say_conditions(const char *part, double freq_mhz, double temperature
     }
 }
 
+/* One hot card holds back a whole job, and may be lost in the mean of eight. */
+static void say_throttling(const wattle_reading *reading, const wt_gpu_state *all, bool many_gpus,
+                           wattle_report *report) {
+    wt_text names = {0};
+    bool spared_some = false;
+    for (size_t i = 0; i < reading->share_count; i++) {
+        const wt_share *share = &reading->shares[i];
+        wt_gpu_state gpu = {.throttled = wt_sum_mean(share->tally.throttled)};
+        if (wt_gpu_state_is_throttled(&gpu)) {
+            wt_text_printf(&names, "%s%s for %s%s", names.length ? ", " : "", share->domain.name,
+                           wt_percent(gpu.throttled).text, names.length ? "" : " of its busy time");
+        } else {
+            spared_some |= share->domain.kind == WT_KIND_GPU && share->in_total;
+        }
+    }
+    if (spared_some && names.length > 0) {
+        wt_report_say(report, WT_BLOCK_SENTENCE, "Power or heat throttled %s.", names.data);
+    } else if (wt_gpu_state_is_throttled(all)) {
+        wt_report_say(report, WT_BLOCK_SENTENCE,
+                      "Power or heat throttled the %s for %s of %s busy time.",
+                      many_gpus ? "GPUs" : "GPU", wt_percent(all->throttled).text,
+                      many_gpus ? "their" : "its");
+    }
+    report->failed |= names.failed;
+    wt_text_free(&names);
+}
+
 void wt_record_say_extras(const wt_record *record, wattle_report *report) {
     bool many_gpus = wt_reading_gpu_count(record->reading) > 1;
     if (has_own(record)) {
@@ -149,10 +176,5 @@ void wt_record_say_extras(const wt_record *record, wattle_report *report) {
         }
         say_conditions("hottest GPU", NAN, gpus.temperature_c, report);
     }
-    if (wt_gpu_state_is_throttled(&gpus)) {
-        wt_report_say(report, WT_BLOCK_SENTENCE,
-                      "Power or heat throttled the %s for %s of %s busy time.",
-                      many_gpus ? "GPUs" : "GPU", wt_percent(gpus.throttled).text,
-                      many_gpus ? "their" : "its");
-    }
+    say_throttling(record->reading, &gpus, many_gpus, report);
 }

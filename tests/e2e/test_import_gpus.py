@@ -29,6 +29,23 @@ class NvidiaSmi(ImportTest):
         keys = "gpu", "power_cap_w", "actual_freq_mhz", "throttled"
         self.assertEqual([run[key] for key in keys], ["NVIDIA A10", 150, 1400, True])
 
+    def test_the_text_shows_which_gpu_and_which_run_throttled(self):
+        header = "timestamp, index, power.draw [W], clocks_event_reasons.active"
+        for name, hot in ("a.csv", ()), ("b.csv", (1, 2)):
+            rows = (
+                f"{stamp(t)}, {gpu}, 100, {'0x20' if gpu in hot and t < 2 * gpu else '0x0'}"
+                for t in range(4)
+                for gpu in range(3)
+            )
+            self.write(name, lines(header, rows))
+        self.assertNotIn("throttled", self.wattle("import", "a.csv").stdout)
+        self.assertIn(
+            "throttled gpu-1 for 50% of its busy time, gpu-2 for 100%.",
+            self.wattle("import", "b.csv").stdout,
+        )
+        listing = self.wattle("import", "a.csv", "b.csv").stdout
+        self.assertRegex(listing, r"(?ms)^ *1 +a.csv.*^ *\*2 +b.csv.*\* is throttled")
+
     def test_a_power_column_that_is_never_available_gives_way(self):
         rows = (f"{stamp(t)}, [N/A], 30.00 W" for t in range(3))
         self.gives(lines("timestamp, power.draw [W], power.draw.instant [W]", rows), 2, 60)
