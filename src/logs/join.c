@@ -165,6 +165,34 @@ static bool join_one(wattle_report *report, const wt_keys *labels, const wattle_
     return ok;
 }
 
+/* "runtime (s)", "latency" or "step_ms", but not "gpu_hours" or "timestamp". */
+static bool may_be_a_duration(const char *name) {
+    wt_unit unit = WT_PLAIN;
+    double scale = wt_header_scale(name, &unit);
+    return (unit == WT_SECONDS && scale < 3600) || strcasestr(name, "latency") ||
+           strcasestr(name, "seconds") || (strcasestr(name, "time") && !strcasestr(name, "stamp"));
+}
+
+/* Without a throughput, `tune` would take the length of each log for the work's time. */
+static void doubt_times(wattle_report *report, const wt_keys *labels, const wattle_table *table) {
+    for (size_t i = 0; i < wattle_table_columns(table); i++) {
+        const char *name = wattle_table_column_name(table, i);
+        double value = 0;
+        if (may_be_a_duration(name) && !wt_record_is_result(name) &&
+            wt_keys_find(labels, name, strlen(name)) == WT_NO_KEY &&
+            wt_number_prefix(wattle_table_text(table, 0, i), &value)) {
+            char warning[512];
+            snprintf(warning, sizeof warning,
+                     "%.280s: tune will go by the logs' lengths, and not by \"%.100s\"",
+                     wt_table_name(table), name);
+            wt_report_advise(
+                report, warning,
+                "if that is the work's own time, rename it time_s, or time_ms for milliseconds");
+            return;
+        }
+    }
+}
+
 const wattle_table *wt_join_table(const wattle_import_options *options, size_t index) {
     if (options->join && index-- == 0) {
         return options->join;
@@ -177,6 +205,10 @@ bool wt_join(wattle_report *report, const wt_keys *labels, const wattle_import_o
     bool ok = true;
     for (size_t i = 0; ok && wt_join_table(options, i); i++) {
         ok = join_one(report, labels, wt_join_table(options, i), error);
+    }
+    bool has_speed = wt_has_column(report->rows, "throughput");
+    for (size_t i = 0; ok && !has_speed && wt_join_table(options, i); i++) {
+        doubt_times(report, labels, wt_join_table(options, i));
     }
     return ok;
 }

@@ -92,6 +92,17 @@ class Folders(ImportTest):
             (row["time_s"], row["joined_time_s"], row["throughput"]), ("10", "4", "0.25")
         )
 
+    def test_a_joined_time_that_tune_would_not_see_is_warned_of(self):
+        words = "import", "logs/md_big_705.csv", "--join", "times.csv"
+        for name in "runtime (s)", "Wall time", "step_ms":
+            self.write("times.csv", f"file,{name}\nmd_big_705.csv,4\n")
+            warning = self.wattle(*words).stderr
+            self.assertIn(f'not by "{name}"', warning)
+            self.assertIn("rename it time_s", warning)
+        for header in "runtime (s),throughput", "gpu_hours,timestamp", "time_ms,setup_s":
+            self.write("times.csv", f"file,{header}\nmd_big_705.csv,4,2\n")
+            self.assertEqual(self.wattle(*words).stderr, "", header)
+
     def test_several_tables_join_each_by_its_own_labels(self):
         self.write("logs/rates.csv", "freq_mhz,throughput\n705,7\n1005,10\n1410,14\n")
         self.write("logs/hours.csv", "workload,gpu_hours\nmd_big,300\n")
