@@ -1,65 +1,11 @@
 #include "predict/listing.h"
 
 #include "base/array.h"
-#include "report/plot.h"
+#include "predict/listing_rows.h"
 
 #include <string.h>
 
-enum { MOST_RANKED = 25, MOST_LISTED = 200, MOST_PLOTTED = 1000, MOST_COLOURS = 6 };
-
-typedef struct {
-    wattle_report *report;
-    const wattle_predict_options *options;
-    const wt_entry *entries;
-    size_t count;
-    wt_column varying[WT_INPUT_COUNT]; /* the inputs in which the rows differ */
-    const char *names[WT_INPUT_COUNT];
-    size_t varying_count;
-    const char *each; /* that all the entries share; else NULL */
-} listing;
-
-static const char *cell(const listing *l, size_t input, size_t row) {
-    const char *text = wattle_table_text(l->report->rows, row, l->varying[input].index);
-    const char *slash = strrchr(text, '/');
-    return slash && slash[1] && strcmp(slash + 1, "config.json") != 0 ? slash + 1 : text;
-}
-
-static void find_varying(listing *l) {
-    const wattle_table *rows = l->report->rows;
-    for (wt_input input = 0; input < WT_INPUT_COUNT; input++) {
-        wt_column *c = &l->varying[l->varying_count];
-        bool varies = false;
-        bool present =
-            wt_column_find(rows, wt_input_columns[input], c, NULL) && c->index != WT_NO_COLUMN;
-        for (size_t row = 1; present && !varies && row < l->count; row++) {
-            varies = strcmp(wattle_table_text(rows, row, c->index),
-                            wattle_table_text(rows, 0, c->index)) != 0;
-        }
-        l->names[l->varying_count] = wt_input_columns[input];
-        l->varying_count += varies;
-    }
-    l->each = l->entries[0].each;
-    for (size_t i = 0; l->each && i < l->count; i++) {
-        l->each = l->entries[i].each && strcmp(l->entries[i].each, l->each) == 0 ? l->each : NULL;
-    }
-}
-
-/* "h100-sxm, batch 64". */
-static void name_row(const listing *l, size_t row, wt_text *name) {
-    name->length = 0;
-    for (size_t i = 0; i < l->varying_count; i++) {
-        const char *text = cell(l, i, row);
-        double number = 0;
-        bool is_number = wt_number_parse(text, &number);
-        wt_text_printf(name, "%s%s%s%s", name->length && *text ? ", " : "",
-                       is_number ? l->names[i] : "", is_number ? " " : "", text);
-    }
-}
-
-static const char *gpu_of(const listing *l, size_t row) {
-    return l->varying_count > 0 && l->names[0] == wt_input_columns[WT_IN_GPU] ? cell(l, 0, row)
-                                                                              : "";
-}
+enum { MOST_RANKED = 25, MOST_LISTED = 200 };
 
 void wt_say_limits(wattle_report *report, const wattle_predict_options *options) {
     const wattle_predict_options *o = options;
@@ -89,10 +35,10 @@ void wt_say_limits(wattle_report *report, const wattle_predict_options *options)
     wt_text_free(&text);
 }
 
-static void say_best(const listing *l) {
+static void say_best(const wt_listing *l) {
     const wt_entry *best = l->entries;
     wt_text name = {0};
-    name_row(l, 0, &name);
+    wt_listing_name_row(l, 0, &name);
     if (best->verdict != WT_SUITS) {
         wt_report_say(l->report, WT_BLOCK_ANSWER, "None of the %zu choices %s", l->count,
                       best->verdict != WT_TOO_LARGE ? "both fits and meets the limits"
@@ -109,11 +55,11 @@ static void say_best(const listing *l) {
     /* Choices on one GPU share most of their error, so only another GPU's can overtake. */
     for (size_t i = 1; i < l->count && l->entries[i].verdict == WT_SUITS; i++) {
         const wt_entry *e = &l->entries[i];
-        if (strcmp(gpu_of(l, i), gpu_of(l, 0)) != 0) {
+        if (strcmp(wt_listing_gpu(l, i), wt_listing_gpu(l, 0)) != 0) {
             if (log(e->each_j / best->each_j) < hypot(log(e->factor), log(best->factor))) {
                 wt_report_say(l->report, WT_BLOCK_SENTENCE,
                               "The next GPU, %s, is within the error of these predictions.",
-                              cell(l, 0, i));
+                              wt_listing_cell(l, 0, i));
             }
             break;
         }
@@ -154,7 +100,7 @@ static wt_short_text figure_text(const wt_entry *entry, const figure *f) {
                                                         : wt_quantity(value, f->unit);
 }
 
-static bool memory_matters(const listing *l) {
+static bool memory_matters(const wt_listing *l) {
     for (size_t i = 0; i < l->count; i++) {
         if (l->entries[i].verdict == WT_TOO_LARGE) {
             return true;
@@ -164,7 +110,7 @@ static bool memory_matters(const listing *l) {
 }
 
 /* A figure is worth a column if any row has it, and it is not just the time again. */
-static bool is_shown(const listing *l, const figure *f, size_t shown) {
+static bool is_shown(const wt_listing *l, const figure *f, size_t shown) {
     if (f->unit == WT_BYTES) {
         return memory_matters(l);
     }
@@ -178,7 +124,7 @@ static bool is_shown(const listing *l, const figure *f, size_t shown) {
 }
 
 /* Past the first `shown`, only each GPU's best row is, in a ranking. */
-static void show_grid(const listing *l, size_t shown, bool ranked) {
+static void show_grid(const wt_listing *l, size_t shown, bool ranked) {
     wt_keys gpus = {0};
     static const char *const verdicts[] = {"", ", too slow", ", too much memory", ", does not fit"};
     enum { FIGURES = WT_COUNT(figures) };
@@ -200,11 +146,12 @@ static void show_grid(const listing *l, size_t shown, bool ranked) {
     for (size_t row = 0; row < (ranked ? l->count : shown); row++) {
         const wt_entry *e = &l->entries[row];
         size_t seen = gpus.count;
-        if (wt_keys_add(&gpus, gpu_of(l, row), strlen(gpu_of(l, row))) != seen && row >= shown) {
+        if (wt_keys_add(&gpus, wt_listing_gpu(l, row), strlen(wt_listing_gpu(l, row))) != seen &&
+            row >= shown) {
             continue;
         }
         for (size_t i = 0; i < l->varying_count; i++) {
-            wt_report_cell(report, "%s", cell(l, i, row));
+            wt_report_cell(report, "%s", wt_listing_cell(l, i, row));
         }
         for (size_t f = 0; f < count; f++) {
             wt_report_cell(report, "%s", figure_text(e, columns[f]).text);
@@ -218,46 +165,10 @@ static void show_grid(const listing *l, size_t shown, bool ranked) {
     wt_keys_free(&gpus);
 }
 
-static void plot_choices(const listing *l) {
-    char label[64];
-    snprintf(label, sizeof label, "Energy%s", wt_per(l->each).text);
-    bool by_token = !isnan(l->entries[0].token_s);
-    const wt_plot_options options = {
-        .name = "choices",
-        .caption = "Lower and further left is better. The bar is the best choice's 90% interval.",
-        .x = {by_token ? "Time a token" : "Time", WT_SECONDS, .log = true},
-        .y = {label, WT_JOULES, .log = true}};
-    wt_plot *plot = wt_report_plot(l->report, &options, "Energy against time");
-    wt_keys gpus = {0};
-    wt_series *by_gpu[MOST_COLOURS] = {NULL};
-    wt_series *unsuited = wt_plot_series(plot, WT_SERIES_EXCLUDED, "too slow or too large");
-    wt_text name = {0};
-    for (size_t i = 0; i < l->count && i < MOST_PLOTTED; i++) {
-        const wt_entry *e = &l->entries[i];
-        const char *gpu = *gpu_of(l, i) ? gpu_of(l, i) : "choices";
-        size_t colour = wt_keys_add(&gpus, gpu, strlen(gpu));
-        colour = colour < MOST_COLOURS ? colour : MOST_COLOURS - 1;
-        if (e->verdict == WT_SUITS && !by_gpu[colour]) {
-            by_gpu[colour] =
-                wt_plot_series(plot, WT_SERIES_POINTS, colour + 1 < MOST_COLOURS ? gpu : "others");
-        }
-        wt_series *into = e->verdict != WT_SUITS ? unsuited
-                          : i > 0                ? by_gpu[colour]
-                                                 : wt_plot_series(plot, WT_SERIES_HIGHLIGHT, gpu);
-        double factor = i == 0 ? e->factor : NAN;
-        wt_series_add_range(into, by_token ? e->token_s : e->time_s, e->each_j, e->each_j / factor,
-                            e->each_j * factor);
-        name_row(l, i, &name);
-        wt_series_label(into, "%s", wt_text_string(&name));
-    }
-    wt_keys_free(&gpus);
-    wt_text_free(&name);
-}
-
 void wt_list_entries(wattle_report *report, const wattle_predict_options *options,
                      const wt_entry *entries, size_t count, bool ranked) {
-    listing l = {report, options, entries, count, .varying_count = 0};
-    find_varying(&l);
+    wt_listing l = {report, options, entries, count, .varying_count = 0};
+    wt_listing_find_varying(&l);
     wt_report_title(report, "%zu predictions", count);
     if (ranked) {
         say_best(&l);
@@ -274,9 +185,9 @@ void wt_list_entries(wattle_report *report, const wattle_predict_options *option
     if (count > most) {
         wt_report_say(report, WT_BLOCK_NOTE,
                       "These are the first %zu%s; --csv and --json have all %zu.", most,
-                      ranked && *gpu_of(&l, 0) ? ", and each GPU's best" : "", count);
+                      ranked && *wt_listing_gpu(&l, 0) ? ", and each GPU's best" : "", count);
     }
     if (ranked) {
-        plot_choices(&l);
+        wt_listing_plot(&l);
     }
 }

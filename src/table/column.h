@@ -25,7 +25,7 @@ bool wt_has_column(const wattle_table *table, const char *name);
 /* What the unit in a header is worth, or 0 if it names none. `unit` may be NULL. */
 double wt_header_scale(const char *name, wt_unit *unit);
 
-/* NULL if the cell is missing. */
+/* column_read.c. NULL if the cell is missing. */
 const char *wt_column_text(const wt_column *column, size_t row);
 /* NAN if the cell is missing. Errors name the row's place. */
 bool wt_column_number(const wt_column *column, size_t row, double *value, wattle_error *error);
