@@ -4,7 +4,8 @@
 
 #include "logs/cells.h"
 
-#define WT_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define WT_CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define WT_LETTERS "abcdefghijklmnopqrstuvwxyz" WT_CAPITALS
 
 typedef struct {
     int year, month, day;
@@ -15,8 +16,7 @@ typedef struct {
 /* Reads the date that starts `text`; returns what follows it, or NULL. `named` is set if its month
  * is a word. */
 const char *wt_date_prefix(const char *text, wt_date *found, bool *named);
-/* Seconds from the start of 1970 to that of the day; NAN if the month or the day is out of range.
- */
+/* Seconds from the start of 1970 to that of the day; NAN for an impossible month or day. */
 double wt_midnight_s(int year, int month, int day);
 
 /* Reads up to `most` digits, and returns how many there were. */

@@ -77,8 +77,8 @@ static void read_zone(const char **at, bool may_be_named, wt_stamp *stamp) {
     if (**at == 'Z' || strncmp(zone, "UTC", 3) == 0 || strncmp(zone, "GMT", 3) == 0) {
         stamp->zone_s = 0;
         *at = zone += **at == 'Z' ? 1 : 3;
-    } else if (may_be_named && strspn(zone, WT_LETTERS + 26) >= 3) {
-        *at = zone + strspn(zone, WT_LETTERS + 26);
+    } else if (may_be_named && strspn(zone, WT_CAPITALS) >= 3) {
+        *at = zone + strspn(zone, WT_CAPITALS);
         return;
     }
     const char *offset = zone + 1;

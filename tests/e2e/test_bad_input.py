@@ -133,7 +133,10 @@ class Files(CommandTest):
             ({"hidden_size": 10**30}, "too large"),
             ({"num_attention_heads": 5}, "c.json:5: num_attention_heads (5) does not divide"),
             ({"num_hidden_layers": "2"}, "should be a number, but is text"),
-            ({"hidden_size": math.nan}, "c.json:4: hidden_size should be a number, but is empty, NaN"),
+            (
+                {"hidden_size": math.nan},
+                "c.json:4: hidden_size should be a number, but is empty, NaN",
+            ),
             ({"intermediate_size": None}, 'there is no "intermediate_size"'),
             ({"num_local_experts": 8}, "num_local_experts is not supported"),
             ({"hidden_act": "mish"}, 'unknown activation "mish"'),
