@@ -105,9 +105,11 @@ static bool take_hours(wt_sweep *sweep, const wt_trial *trial, wattle_error *err
     return true;
 }
 
-/* Powers summed over different numbers of GPUs make no curve. */
-static bool check_devices(const wt_sweep *sweep, const wt_trial *trial, wattle_error *error) {
-    if (trial->devices == sweep->devices) {
+/* Powers summed over different numbers of GPUs make no curve. A row that gives no number is taken
+ * to have the others'. */
+static bool take_devices(wt_sweep *sweep, const wt_trial *trial, wattle_error *error) {
+    sweep->devices = wt_first_known(sweep->devices, trial->devices);
+    if (isnan(trial->devices) || trial->devices == sweep->devices) {
         return true;
     }
     wt_error_set(error, WATTLE_BAD_INPUT,
@@ -165,16 +167,17 @@ static bool add_sweep(const sorter *s, const wt_entry *members, size_t count, wt
                         .points = points,
                         .family = first->family,
                         .hours = NAN,
-                        .devices = first->devices,
+                        .devices = NAN,
                         .predicted = first->predicted,
                         .by_throughput = first->by_throughput,
                         .unnamed_clocks = hides_clocks(s, members, count)};
     for (size_t i = 0; i < count; i++) {
         const wt_trial *trial = &s->trials.items[members[i].trial];
-        if (!check_devices(sweep, trial, error) || !take_hours(sweep, trial, error)) {
+        if (!take_devices(sweep, trial, error) || !take_hours(sweep, trial, error)) {
             return false;
         }
     }
+    sweep->devices = wt_first_known(sweep->devices, 1);
     for (size_t start = 0, end; start < count; start = end) {
         end = wt_setting_end(members, count, start);
         points[sweep->count++] = wt_pool(s->trials.items, members + start, end - start);

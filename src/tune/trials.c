@@ -130,12 +130,9 @@ static void derive(const double *cells, wt_trial *trial) {
         wt_first_known(cells[ACTUAL], trial->predicted ? cells[PREDICTED_FREQ] : NAN);
 }
 
-static const char *flaw(const reader *r, const wt_trial *trial, const double *cells) {
+static const char *flaw(const wt_trial *trial, const double *cells) {
     if (fabs(cells[EXIT_STATUS]) > 0) {
         return "its run failed";
-    }
-    if (!r->all_partial && cells[PARTIAL] > 0) {
-        return "only part of its run was measured";
     }
     if (isnan(trial->freq_mhz) && isnan(trial->cap_w)) {
         return "it has no setting";
@@ -153,21 +150,49 @@ static size_t family_of(reader *r, wt_trials *trials, const wt_trial *trial) {
     return r->key.failed ? WT_NO_KEY : wt_keys_add(&trials->families, r->key.data, r->key.length);
 }
 
-static bool read_row(reader *r, size_t row, wt_trials *trials, wattle_error *error) {
-    double cells[COLUMN_COUNT];
-    wt_trial trial = {.table = r->table, .row = row};
+static bool read_trial(const reader *r, size_t row, double *cells, wt_trial *trial,
+                       wattle_error *error) {
+    *trial = (wt_trial){.table = r->table, .row = row};
     if (!read_numbers(r, row, cells, error) ||
-        !read_flag(&r->columns[THROTTLED], row, &trial.throttled, error) ||
+        !read_flag(&r->columns[THROTTLED], row, &trial->throttled, error) ||
         !read_flag(&r->columns[PARTIAL], row, &cells[PARTIAL], error)) {
         return false;
     }
-    derive(cells, &trial);
+    derive(cells, trial);
+    return true;
+}
+
+/* Of the rows that could otherwise be used. */
+static bool all_partial(const reader *r) {
+    bool any = false;
+    for (size_t row = 0; row < wattle_table_rows(r->table); row++) {
+        double cells[COLUMN_COUNT];
+        wt_trial trial;
+        if (read_trial(r, row, cells, &trial, NULL) && !flaw(&trial, cells)) {
+            if (!(cells[PARTIAL] > 0)) {
+                return false;
+            }
+            any = true;
+        }
+    }
+    return any;
+}
+
+static bool read_row(reader *r, size_t row, wt_trials *trials, wattle_error *error) {
+    double cells[COLUMN_COUNT];
+    wt_trial trial;
+    if (!read_trial(r, row, cells, &trial, error)) {
+        return false;
+    }
     trial.gpu = wt_column_text(&r->columns[GPU], row);
     /* A kernel's row is one GPU's share, whatever its tp. */
     bool of_model = wt_column_text(&r->columns[MODEL], row) != NULL;
-    trial.devices = wt_first_known(cells[GPU_COUNT], of_model ? wt_first_known(cells[TP], 1) : 1);
+    trial.devices = wt_first_known(cells[GPU_COUNT], of_model ? cells[TP] : NAN);
     trial.workload = wt_column_text(&r->columns[WORKLOAD], row);
-    const char *why = flaw(r, &trial, cells);
+    const char *why = flaw(&trial, cells);
+    if (!why && !r->all_partial && cells[PARTIAL] > 0) {
+        why = "only part of its run was measured";
+    }
     if (why) {
         wt_omit(&r->omissions, r->table, row, why);
         return true;
@@ -184,11 +209,7 @@ static bool read_row(reader *r, size_t row, wt_trials *trials, wattle_error *err
 
 static bool read_rows(reader *r, wt_trials *trials, wattle_error *error) {
     size_t rows = wattle_table_rows(r->table);
-    r->all_partial = rows > 0;
-    for (size_t row = 0; r->all_partial && row < rows; row++) {
-        double flag = NAN;
-        r->all_partial = read_flag(&r->columns[PARTIAL], row, &flag, NULL) && flag > 0;
-    }
+    r->all_partial = all_partial(r);
     bool ok = true;
     for (size_t row = 0; ok && row < rows; row++) {
         ok = read_row(r, row, trials, error);
@@ -199,7 +220,8 @@ static bool read_rows(reader *r, wt_trials *trials, wattle_error *error) {
 static void warn(const reader *r, wattle_report *report) {
     wt_warn_of_omissions(&r->omissions, report);
     if (r->all_partial) {
-        wt_report_warn(report, "%s: every run is marked partial, so some energy is not counted",
+        wt_report_warn(report,
+                       "%s: every run used is marked partial, so some energy is not counted",
                        wt_table_name(r->table));
     }
     if (r->assumed_unit) {

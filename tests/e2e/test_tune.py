@@ -139,6 +139,20 @@ class Clocks(TuneTest):
         self.assertIn("every run", self.tune(header + sweep(more=",true"))["warnings"][0])
         self.refused(["tune", self.write("t.csv", header + sweep(more=",half"))], "true or false")
 
+    def test_rows_that_cannot_be_used_do_not_count_as_whole_runs(self):
+        table = HEADER.strip() + ",partial,exit_status\n" + sweep(more=",true,0")
+        document = self.tune(table + "a100,md,600,150,0.1,false,1\na100,md,600,,2,false,0\n")
+        self.assertEqual(document["sweeps"], self.tune(table)["sweeps"])
+        self.assertIn("every run", document["warnings"][1])
+
+    def test_a_blank_number_of_gpus_is_that_of_the_sweep(self):
+        def fleet(count):
+            table = HEADER.strip() + ",gpu_count\n" + sweep(clocks=CLOCKS[:1], more=f",{count}")
+            table += sweep(clocks=CLOCKS[1:], more=",4")
+            return self.tune(table + sweep("memory", time=lambda _: 1, more=","))["fleet"]
+
+        self.assertEqual(fleet(""), fleet(4))
+
     def test_different_numbers_of_gpus_are_not_pooled(self):
         table = HEADER.strip() + ",gpu_count\n" + sweep(more=",4") + sweep(more=",8")
         self.refused(
