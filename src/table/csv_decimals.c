@@ -40,7 +40,8 @@ static size_t digits(const char *text) {
     return count;
 }
 
-/* Bytes in the thousands marks and groups at `text`. India writes 12,34,567. */
+/* Bytes in the thousands marks and groups at `text`. India writes 12,34,567.8; without
+ * decimals, that is more likely a list, such as the shape 8,64,128. */
 static size_t groups_length(const char *text, char decimal_mark) {
     size_t length = 0;
     while (decimal_mark == '.' && text[length] == ',' && digits(text + length + 1) == 2) {
@@ -51,8 +52,9 @@ static size_t groups_length(const char *text, char decimal_mark) {
            digits(text + length + 1) == 3) {
         length += 4;
     }
+    bool is_list = pairs > 0 && text[length] != '.';
     /* Nobody groups the digits before an exponent, so 1,234E+03 has a decimal comma. */
-    return length == pairs || (text[length] | 0x20) == 'e' ? 0 : length;
+    return is_list || (text[length] | 0x20) == 'e' || length == pairs ? 0 : length;
 }
 
 /* Rewrites a number, perhaps with a unit after it, in the plain form. False if it is not a number

@@ -181,7 +181,7 @@ static sample take_sample(const char *text) {
         sample s = sample_by(occurs_bare(text, *separator) ? text : "", *separator);
         best = is_better(&s, &best) ? s : best;
     }
-    if (best.count == 0 || best.rows[0].count == 1) {
+    if (best.count == 0 || best.rows[header_row(&best)].count == 1) {
         sample spaced = sample_by(text, ' ');
         best = is_spaced(text, &spaced) ? spaced : best;
     }

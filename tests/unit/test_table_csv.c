@@ -35,6 +35,7 @@ static void quotes_hold_anything(void **state) {
 
 static void titles_and_blank_rows_are_passed_over(void **state) {
     (void)state;
+    assert_reads_as("My results\na, b, c\nx, 1, 2\ny, 3, 4\n", "a|b|c/x|1|2/y|3|4/");
     const char *files[] = {"Results\n\na,b,c\n1,2,3\n",
                            "Results,,\n,,\na,b,c\n,,\n1,2,3\n\n \n",
                            "Results, May\na,b,c\n1,2,3\n",
@@ -75,6 +76,7 @@ static void errors_name_the_line_that_an_editor_shows(void **state) {
 static void decimal_commas_and_thousands_are_settled(void **state) {
     (void)state;
     assert_reads_as("a;b\n1,5;1.234,5\n-2,25;7\n", "a|b/1.5|1234.5/-2.25|7/");
+    assert_reads_as("a,b\n\"12,34,567.5\",\"8,64,128\"\n", "a|b/1234567.5|8,64,128/");
     assert_reads_as("a,b\n\"1,234.5\",\"1,234,567\"\n", "a|b/1234.5|1234567/");
     assert_reads_as("a;b;c\n1 234,5;1\u202F234,5;1,5e-3\n", "a|b|c/1234.5|1234.5|1.5e-3/");
     assert_reads_as("a;b\n1'234.5;x\n", "a|b/1234.5|x/");
