@@ -21,6 +21,11 @@ static int execute_when_told(int socket, const void *subject) {
     return WT_NOT_TRIED;
 }
 
+typedef struct {
+    bool is_outside;
+    wt_lineage lineage;
+} witness_role;
+
 /* A signal does not say whether it was sent to us or to our whole process group, the command
  * included. The witness is in the group and does nothing, so it has a signal in that case. It
  * also has one that was sent to everything called wattle; but then so has the outsider, which is
@@ -29,8 +34,8 @@ static int execute_when_told(int socket, const void *subject) {
  * Each is sent the number of a signal to ask about. The witness is also sent the command's number,
  * negated, so that it can clear up if we are killed. */
 static int bear_witness(int socket, const void *subject) {
-    bool leads_group = getpgrp() == getppid();
-    if (*(const bool *)subject) {
+    const witness_role *role = subject;
+    if (role->is_outside) {
         setpgid(0, 0);
     }
     sigset_t set;
@@ -48,8 +53,8 @@ static int bear_witness(int socket, const void *subject) {
         sigaddset(&set, number);
         wt_send_number(socket, sigtimedwait(&set, NULL, &moment) == number);
     }
-    if (command && leads_group) {
-        wt_orphans_end(command);
+    if (command) {
+        wt_orphans_end(role->lineage, command);
     }
     return 0;
 }
@@ -63,11 +68,14 @@ bool wt_child_prepare_with(wt_child *child, char *const *argv, const wt_launch *
     child->program = argv[0];
     child->argv = argv;
     child->outcome.exit_status = WT_NOT_TRIED;
+    wt_lineage lineage = {.self = getpid(), .parent = getppid()};
     /* In this order, the witnesses do not hold the command's socket open. */
     return (argv[0] || wt_bad_input(error, "there is no command to run")) &&
            wt_launch_prepare(&child->plan, launch, error) &&
-           wt_process_start(&child->witness, bear_witness, &(bool){false}, error) &&
-           wt_process_start(&child->outsider, bear_witness, &(bool){true}, error) &&
+           wt_process_start(&child->witness, bear_witness, &(witness_role){false, lineage},
+                            error) &&
+           wt_process_start(&child->outsider, bear_witness, &(witness_role){true, lineage},
+                            error) &&
            wt_child_prepare_again(child, error);
 }
 

@@ -29,17 +29,22 @@ static void end_tree(pid_t root) {
     }
 }
 
-void wt_orphans_end(pid_t command) {
+void wt_orphans_end(wt_lineage lineage, pid_t command) {
+    if (getpgrp() != lineage.self) {
+        return;
+    }
     /* Others learn of our death by the closing of these, and the command may take its time. */
     for (int descriptor = 0; descriptor < FD_SETSIZE; descriptor++) {
         close(descriptor);
     }
-    while (wt_proc_is_running(command)) {
+    /* The kernel closes a dead process's files before it finds its children a new parent. */
+    while (wt_proc_is_running(command) || getppid() == lineage.self) {
         wt_sleep(0.05);
     }
     wt_proc self;
     wt_listing all = {0};
-    bool ok = wt_proc_read(getpid(), &self) && wt_listing_read(&all, "/proc");
+    bool ok = wt_proc_read(getpid(), &self) && self.parent != lineage.parent &&
+              wt_listing_read(&all, "/proc");
     for (size_t i = 0; ok && i < all.count; i++) {
         wt_proc other;
         /* Whoever adopted this process has adopted them too. */

@@ -5,10 +5,15 @@
 
 #include <sys/types.h>
 
-/* For a process of ours that has outlived us, and that started before the command. Closes its
+typedef struct {
+    pid_t self, parent; /* the process that measures, and what started it */
+} wt_lineage;
+
+/* For a child of ours that has outlived us, and that started before the command. Closes its
  * descriptors, waits for the command to end, and sends TERM to the orphans that have since started
- * in its process group, and to their descendants. Nothing else tells whose an orphan was, so the
- * group must be one that we led. */
-void wt_orphans_end(pid_t command);
+ * in its process group, and to their descendants. Nothing else tells whose an orphan was, so it
+ * does nothing unless we led that group. Nor does it where our parent adopts orphans, as a
+ * container's shell does: the rest of our pipeline would pass for them. */
+void wt_orphans_end(wt_lineage lineage, pid_t command);
 
 #endif

@@ -1,6 +1,7 @@
 """wattle run, when it is killed, or its disk, pipes, clock or GPU fail."""
 
 import fcntl
+import ctypes
 import json
 import os
 import random
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from faults import stepped_clock
 from machines import RunTest, python
+from processes import processes_in, wait_for
 from support import WATTLE
 
 QUICK = "--interval", "1ms"
@@ -52,6 +54,18 @@ class Faults(RunTest):
         self.assertEqual(process.stdout.readline(), "ready\n")
         process.kill()
         process.communicate(timeout=60)
+
+    def test_killed_it_spares_its_pipeline_where_the_shell_adopts_orphans(self):
+        pr_set_child_subreaper = 36
+        prctl = ctypes.CDLL(None).prctl
+        prctl(pr_set_child_subreaper, 1, 0, 0, 0)
+        self.addCleanup(prctl, pr_set_child_subreaper, 0, 0, 0, 0)
+        process = self.start("run", "sh", "-c", "echo ready; exec sleep 1000", process_group=0)
+        self.assertEqual(process.stdout.readline(), "ready\n")
+        with subprocess.Popen("cat", stdin=subprocess.PIPE, process_group=process.pid) as stage:
+            process.kill()
+            wait_for(lambda: not processes_in(self.folder))
+        self.assertEqual(stage.returncode, 0)
 
     def test_killed_it_spares_what_the_command_did_not_start(self):
         # The bystander is in wattle's process group, and is orphaned by its death too.
