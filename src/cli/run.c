@@ -93,9 +93,7 @@ static bool check_job(const cli_args *args, wattle_error *error) {
         }
     }
     if (cli_value(args, "interval")) {
-        wt_error_set(error, WATTLE_BAD_INPUT,
-                     "a rank of a job has no trace or plot for --interval");
-        return wt_remedy(error, "leave it out: counters are read as often as they need");
+        cli_print_warning("--interval does nothing here: a rank of a job has no trace or plot", "");
     }
     return args->operand_count > 0 || wt_bad_input(error, "--job-dir needs a command to run");
 }

@@ -219,7 +219,6 @@ class Usage(RunTest):
             (["--label", "=8", "true"], "has no name"),
             (["--label", "energy_j=1", "true"], "name of a result"),
             (["--tool", "a", "--label", "tool=b", "true"], "given twice"),
-            (["--job-dir", "job", "--interval", "1s", "true"], "no trace or plot"),
             (["--trace", "x", "--csv", "x", "true"], "both write to x"),
         ]:
             with self.subTest(args):
