@@ -71,6 +71,7 @@ static bool import_path(wt_import *import, const char *path, wattle_error *error
     }
     wt_keys paths = {0};
     size_t runs = wattle_table_rows(import->report->rows);
+    import->unmatched = 0;
     bool ok = wt_paths_list(path, &paths, error);
     for (size_t i = 0; ok && i < paths.count; i++) {
         ok = import_file(import, wt_keys_get(&paths, i), true, error);
@@ -79,7 +80,10 @@ static bool import_path(wt_import *import, const char *path, wattle_error *error
         const char *pattern = import->options->name;
         wt_error_set(error, WATTLE_BAD_INPUT, "%s: has no log that wattle knows%s%s", path,
                      pattern ? " and that matches --name " : "", pattern ? pattern : "");
-        if (paths.count > 0) {
+        if (paths.count > 0 && pattern && import->unmatched == paths.count) {
+            wt_error_set_remedy(error, "no name there matches, such as %s;\n" WT_PATTERN_RULES,
+                                wt_one_line(wt_keys_get(&paths, 0)).text);
+        } else if (paths.count > 0) {
             wt_error_set_remedy(error, "to see why, import one by itself, such as %s",
                                 wt_one_line(wt_keys_get(&paths, 0)).text);
         }

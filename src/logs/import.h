@@ -25,6 +25,7 @@ typedef struct {
     size_t informative;    /* runs that have any domain's energy */
     size_t measured;       /* runs that have a total */
     wattle_error lack;     /* why the first log that gave none did not */
+    size_t unmatched;      /* files of the folder under way that --name does not match */
 } wt_import;
 
 /* import_log.c. Adds a log's runs. One that `is_listed` in a folder may prove to be no log. */

@@ -162,12 +162,12 @@ bool wt_import_log(wt_import *import, const char *path, bool is_listed, wattle_e
     bool ok = self.labels || wt_no_memory(error);
     if (ok && options->name && !wt_pattern_match(options->name, path, self.labels)) {
         if (is_listed) {
+            import->unmatched++;
             wt_import_warn(import, "does not match --name, and is left out", "");
         } else {
             wt_error_set(error, WATTLE_BAD_INPUT, "%s: does not match --name %s", path,
                          options->name);
-            ok =
-                wt_remedy(error, "a field that ends in a unit takes only a number, and * anything");
+            ok = wt_remedy(error, WT_PATTERN_RULES);
         }
     } else if (ok) {
         ok = read_log(&self, path, is_listed, error);

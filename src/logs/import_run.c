@@ -79,12 +79,36 @@ static bool has_any_energy(const wattle_reading *reading) {
     return false;
 }
 
+static bool is_of_a_sweep(const wattle_table *labels) {
+    double freq_mhz = NAN;
+    double cap_w = NAN;
+    wattle_table_number(labels, 0, "freq_mhz", &freq_mhz, NULL);
+    wattle_table_number(labels, 0, "power_cap_w", &cap_w, NULL);
+    return !isnan(freq_mhz) || !isnan(cap_w);
+}
+
+/* Idle time is the same at every setting, so it hides part of a slowdown and of a saving. */
+static void doubt_idle_ends(wt_log *log) {
+    wt_stretch whole = wt_log_span(log);
+    wt_stretch used = wt_no_stretch();
+    for (size_t i = 0; i < log->names.count; i++) {
+        used = wt_stretch_union(used, log->channels[i]->used);
+    }
+    if (used.from_s < used.to_s && used.to_s - used.from_s < 0.95 * (whole.to_s - whole.from_s)) {
+        wt_warn(&log->warnings, WT_ALWAYS,
+                "the GPUs are idle at the ends for over 5%% of the time, which bends a sweep");
+        wt_advise(&log->warnings, "leave that out with --active");
+    }
+}
+
 bool wt_import_run(wt_import *import, wt_log *log, const wattle_table *labels,
                    const wt_log_window *window, wattle_error *error) {
     bool is_cut = window->whole.from_s < window->whole.to_s;
     if (import->options->active && (window->no_work || !is_cut)) {
         wt_warn(&log->warnings, WT_ALWAYS, "--active trims nothing, since the log %s",
                 is_cut ? "shows no work" : "has no readings over time");
+    } else if (!wt_window_is_asked(import->options) && is_of_a_sweep(labels)) {
+        doubt_idle_ends(log);
     }
     wattle_reading *reading = wt_log_conclude(log, &window->unused, error);
     if (!reading) {

@@ -156,22 +156,19 @@ static double rapl_range_j(double value_j) {
     return value_j > 0x1p13 && value_j <= 0x1p20 ? exp2(ceil(log2(value_j))) : NAN;
 }
 
-/* The time of a counter's step. No machine runs for a hundred usual steps on the energy of three:
- * its clock was set forward, or it was suspended. */
-static double running_time_s(wt_integral *integral, double before_s, double time_s) {
-    double usual_s = usual_step_s(integral);
-    if (!is_gap(integral, time_s) || !(time_s > 100 * usual_s) ||
-        !(integral->held_j * integral->steps.amount < 3 * integral->counted_j)) {
-        return time_s;
-    }
-    note_jump(integral, before_s, time_s - usual_s);
-    return usual_s;
+/* Whether the counter rose too far for one step, so that readings are missing whatever the clock
+ * did. */
+static bool has_leapt(const wt_integral *integral, double value_j) {
+    return (value_j - integral->counter.last_j) * integral->steps.amount > 3 * integral->counted_j;
 }
 
 void wt_integral_counter(wt_integral *integral, double time_s, double value_j, bool may_wrap) {
     double direction = integral->rules->newest_first ? -1 : 1;
     wt_counter *counter = &integral->counter;
-    counter->last_s += direction * daylight_saving_s(integral, direction * counter->last_s, time_s);
+    if (!has_leapt(integral, direction * value_j)) {
+        counter->last_s +=
+            direction * daylight_saving_s(integral, direction * counter->last_s, time_s);
+    }
     double before_s = direction * counter->last_s;
     if (integral->readings++ && direction * time_s < counter->last_s) {
         integral->setbacks++;
@@ -184,9 +181,7 @@ void wt_integral_counter(wt_integral *integral, double time_s, double value_j, b
     integral->resets += step.reset && in_window(integral, time_s);
     integral->held_j += step.energy_j;
     if (step.time_s > 0) {
-        double length_s = running_time_s(integral, before_s, step.time_s);
-        double power_w = integral->held_j / length_s;
-        before_s = length_s < step.time_s ? time_s - direction * length_s : before_s;
+        double power_w = integral->held_j / step.time_s;
         add_piece(integral, least(before_s, time_s), most(before_s, time_s), power_w, power_w);
         draw(integral, before_s, power_w);
         draw(integral, time_s, power_w);

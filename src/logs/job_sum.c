@@ -68,8 +68,8 @@ static wt_share *share_for(wt_job_total *total, const wt_job_span *span) {
     snprintf(domain.device, sizeof domain.device, "%s",
              reading->share_count < MOST_SHARES ? wt_keys_get(&total->all->names, span->device)
                                                 : "");
-    for (wt_share *share = reading->shares; share < reading->shares + reading->share_count;
-         share++) {
+    for (size_t i = 0; i < reading->share_count; i++) {
+        wt_share *share = &reading->shares[i];
         if (share->domain.kind == span->kind && share->in_total == span->in_total &&
             share->method == span->method && strcmp(share->domain.device, domain.device) == 0) {
             return share;

@@ -44,7 +44,9 @@ static bool find_keys(joiner *self, const wattle_table *runs, const wt_keys *lab
     if (ok && self->count == 0) {
         wt_error_set(error, WATTLE_BAD_INPUT, "%s: has no column that the runs could be matched on",
                      wt_table_name(self->table));
-        ok = wt_remedy(error, "give it one of %s, or take labels from the logs' names with --name",
+        ok = wt_remedy(error,
+                       "call one of its columns as a label is (%s), or take more labels from the "
+                       "logs' names with --name",
                        wt_one_line(wt_text_string(&names)).text);
     }
     wt_text_free(&names);

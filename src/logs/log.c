@@ -56,6 +56,7 @@ static wt_log_channel *new_channel(wt_log *log, const char *name, wt_kind kind) 
                                     .power.rules = &log->rules,
                                     .counter.rules = &log->rules,
                                     .total_j = NAN,
+                                    .used = wt_no_stretch(),
                                     .activity = log->surveying ? wt_activity_new() : NULL};
         snprintf(channel->domain.name, sizeof channel->domain.name, "%s", name);
     }

@@ -23,6 +23,7 @@ typedef struct {
     wt_tally state; /* clocks and throttling, each sample weighing the same */
     size_t rows, missing, impossible;
     size_t date_line;      /* that of its last row */
+    wt_stretch used;       /* by its own count, if it has one */
     wt_activity *activity; /* only in a survey */
 } wt_log_channel;
 

@@ -9,6 +9,7 @@
 bool wt_paths_list(const char *folder, wt_keys *paths, wattle_error *error);
 
 /* name_pattern.c. A pattern such as "{workload}_{freq_mhz}.csv", for the end of a path. */
+#define WT_PATTERN_RULES "a field that ends in a unit takes only a number, and * anything"
 bool wt_pattern_check(const char *pattern, wattle_error *error);
 /* If the path matches, sets each field in row 0 of `labels`. */
 bool wt_pattern_match(const char *pattern, const char *path, wattle_table *labels);

@@ -9,7 +9,7 @@
 static bool recognises(const char *line) {
     /* R saves the spaces as points. With underscores, it is someone's own table. */
     return wt_name_occurs(line, "CPU Utilization") && wt_name_occurs(line, "CPU Power") &&
-           !strchr(line, '_') && (strcasestr(line, "Date") || strcasestr(line, "Timestamp"));
+           !strcasestr(line, "CPU_") && (strcasestr(line, "Date") || strcasestr(line, "Timestamp"));
 }
 
 static wt_gauge *add(wt_sheet *sheet, const char *name, wt_kind kind, const wt_cells *header,

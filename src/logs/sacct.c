@@ -23,7 +23,7 @@ typedef struct {
     char separator;
     size_t columns[COLUMNS], width;
     bool has_job;
-    wt_cell_copy id;
+    wt_cell_copy id, state;
     bool is_requeued; /* so its number will come again */
     bool has_own_row, has_step_0;
     usage job, steps, shell; /* the job's own row; its numbered steps; its batch or extern step */
@@ -150,13 +150,15 @@ static row_kind kind_within_job(reader *self, wt_log *log, wt_cell step) {
     if (wt_cell_is(name, "batch") || wt_cell_is(name, "extern")) {
         return SHELL_ROW;
     }
-    if (!is_saved_again(self) || !self->id.text[0] || self->has_step_0 || self->is_requeued) {
+    if (!is_saved_again(self) || !self->id.text[0] || self->has_step_0 || self->is_requeued ||
+        usage_of(self).time_s > self->job.time_s) {
         return JOB_ROW;
     }
-    if (self->columns[STATE] == WT_ABSENT) {
+    if (self->columns[STATE] == WT_ABSENT ||
+        !wt_cell_is(cell(self, STATE, STATE), self->state.text)) {
         wt_warn(&log->warnings, WT_ALWAYS,
                 "a JobID that comes twice is taken as the job's step 0, as a spreadsheet saves it");
-        wt_advise(&log->warnings, "if the job was requeued, add State to sacct's --format");
+        wt_advise(&log->warnings, "if the job ran twice, import sacct's own output");
     }
     self->has_step_0 = true;
     return STEP_ROW;
@@ -166,6 +168,7 @@ static void begin_job(reader *self, wt_log *log, wt_cell_copy id, bool is_own_ro
     wt_cell state = cell(self, STATE, STATE);
     self->has_job = true;
     self->id = id;
+    self->state = wt_cell_string(state);
     self->job = (usage){NAN, NAN};
     self->steps = self->shell = (usage){0, 0};
     self->has_own_row = is_own_row;

@@ -84,6 +84,9 @@ static void add_counter(wt_log *log, wt_log_channel *channel, double time_s, dou
 
 static void add_state(const wt_log *log, wt_log_channel *channel, wt_stretch when,
                       const wt_log_sample *sample) {
+    if (sample->use >= BUSY_PERCENT) {
+        channel->used = wt_stretch_union(channel->used, when);
+    }
     if (channel->activity && !isnan(sample->use)) {
         wt_activity_add_use(channel->activity, when, sample->use >= BUSY_PERCENT);
     }

@@ -64,7 +64,9 @@ static bool read_number_time(const wt_sheet *sheet, wt_cell cell, wt_stamp_clock
     }
     if (wt_stamp_from_epoch(*time_s, &stamp)) {
         stamp.zone_s = sheet->time_scale == WT_DAY_S ? NAN : 0;
-        stamp.is_rounded = memchr(cell.start, '+', wt_cell_length(cell)) != NULL; /* 1.71137E+12 */
+        /* 1.71137E+12 has lost its seconds; NumPy's eighteen decimals have not. */
+        const char *plus = memchr(cell.start, '+', wt_cell_length(cell));
+        stamp.is_rounded = plus && plus - cell.start < (ptrdiff_t)strlen("1.711370001E");
         *time_s = wt_stamp_clock_read(clock, &stamp);
     }
     return fabs(*time_s) < 1e12;

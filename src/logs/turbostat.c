@@ -93,6 +93,10 @@ static void take_header(reader *self, wt_log *log, const char *line) {
                                          "CPU",     "pk",  "cor",  "cr"};
     const wt_cells *cells = &log->cells;
     self->separator = wt_header_split(&log->cells, line, log->lines);
+    if (self->separator == '\t' && strstr(line, "  ")) { /* padded, with tabs too */
+        self->separator = ' ';
+        wt_cells_split(&log->cells, line, strlen(line), ' ');
+    }
     self->width = cells->count;
     self->rows = self->topology_count = 0;
     self->in_joules = false;

@@ -38,8 +38,12 @@ class Clocks(ImportTest):
     def test_readings_an_hour_apart_are_no_jumps(self):
         self.gives(powers([0, HOUR, 3 * HOUR]), 3 * HOUR, 300 * HOUR)
 
-    def test_a_counter_shows_that_the_clock_was_set_forward(self):
-        self.gives(counter(stepped(500)), 20, 2000, warns="jumps at")
+    def test_a_counter_that_hardly_moves_may_be_that_of_an_idle_machine(self):
+        self.gives(counter(stepped(500)), 520, 2000, warns="the counter covers it")
+
+    def test_an_hour_that_a_counter_accounts_for_is_no_daylight_saving(self):
+        log = lines("timestamp,energy_j", (f"{stamp(t)},{100 * t}" for t in stepped(HOUR)))
+        self.gives(log, HOUR + 20, 100 * (HOUR + 20), warns="the counter covers it")
 
     def test_a_counter_covers_a_real_pause(self):
         log = lines("time_s,energy_j", (f"{t},{100 * t}" for t in stepped(500)))

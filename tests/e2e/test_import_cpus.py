@@ -192,6 +192,11 @@ class Sacct(ImportTest):
         for separator in "|,":
             self.assertEqual(self.totals(log.replace("|", separator)), [(10, 500), (20, 900)])
 
+    def test_a_repeated_number_that_outlasts_its_job_is_no_step(self):
+        header = "JobID,State,Elapsed,ConsumedEnergyRaw"
+        log = lines(header, "10,CANCELLED,00:10:00,1500", "10,COMPLETED,00:20:00,3000")
+        self.assertEqual(self.totals(log), [(600, 1500), (1200, 3000)])
+
     def test_a_job_and_its_step_0_that_were_taken_for_numbers(self):
         for job in "7", "7.0":
             rows = f"{job},00:20,900", f"{job},00:10,500", "7.1,00:05,300"

@@ -51,6 +51,13 @@ class Active(ImportTest):
         rows = (f"{stamp(t)}, {70 + t}, {99 if 2 <= t <= 4 else 0} %" for t in range(8))
         self.gives(lines("timestamp, power.draw, utilization.gpu", rows), 2, 146, "--active")
 
+    def test_a_sweep_with_idle_ends_is_told_of_it(self):
+        rows = (f"{stamp(t)}, 70, {99 if 2 <= t <= 4 else 0} %" for t in range(8))
+        log = lines("timestamp, power.draw, utilization.gpu", rows)
+        self.gives(log, 7, 490)
+        self.gives(log, 7, 490, "--label", "freq_mhz=900", warns="idle at the ends")
+        self.gives(log, 2, 140, "--label", "freq_mhz=900", "--active")
+
     def test_no_work_at_all(self):
         rows = (f"{stamp(t)}, 70, 0 %" for t in range(3))
         log = lines("timestamp, power.draw, utilization.gpu", rows)
