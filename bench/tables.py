@@ -35,11 +35,16 @@ def write_table(path: Path, rows: int, separator: str, mark: str) -> None:
             print(f"p{row // 2}", ("cpu", "gpu")[row % 2], *numbers, sep=separator, file=table)
 
 
-def read(wattle: str, path: Path) -> tuple[str, str]:
-    """The best of three as text, and the message. GNU time gives the peak of wattle alone."""
+def read(wattle: str, path: Path, feeder: str = "") -> tuple[str, str]:
+    """The best of three as text, and the message. GNU time gives the peak of wattle alone.
+
+    A `feeder` is a shell command whose output is read in place of the file.
+    """
     runs = []
     for _ in range(3):
-        command = ["time", "-qf", "%U %S %M", wattle, "compare", str(path), "--pair", "absent"]
+        source = "-" if feeder else str(path)
+        command = ["time", "-qf", "%U %S %M", wattle, "compare", source, "--pair", "absent"]
+        command = ["sh", "-c", f'{feeder} | "$@"', "sh", *command] if feeder else command
         start = time.perf_counter()
         lines = subprocess.run(command, capture_output=True, text=True, check=False).stderr
         user, system, peak_kb = map(float, lines.splitlines()[-1].split())
@@ -64,11 +69,15 @@ def time_refusals(wattle: str, path: Path) -> None:
         "2 GiB, zipped": gzip.compress(b"1,2\n" * (2 * MIB)) * 256,
         "an endless line": gzip.compress(b"x" * (8 * MIB)) * 256,
         "a million columns": b"x," * MIB,
+        "15 million columns": b"," * (15 * MIB) + b"x\n1\n",
+        "too many cells": b",".join(b"c%d" % i for i in range(4000)) + b"\n1" * 40_000,
+        "JSON that is cut off": b"[" + b'{"a": 1},' * (20 * MIB),
         "deep nesting": b"[" * MIB,
     }
     for name, contents in files.items():
         path.write_bytes(contents)
         print("{:>23}  {}  {:.70}".format(name, *read(wattle, path)))
+    print("{:>23}  {}  {:.70}".format("an endless pipe", *read(wattle, path, "yes 1,2")))
     with path.open("w") as sparse:
         sparse.truncate(2048 * MIB)
     print("{:>23}  {}  {:.70}".format("2 GiB", *read(wattle, path)))

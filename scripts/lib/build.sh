@@ -62,7 +62,7 @@ build_all() {
 # compile CMAKE-OPTION...: the caller holds the lock.
 compile() {
     local options=(--parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(processors)}")
-    say "building in $build"
+    say "building in $build$([[ -x $build/wattle ]] || echo ', which can take a few minutes this once')"
     if has_backdated_input; then
         options+=(--clean-first)
     fi
