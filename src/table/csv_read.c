@@ -60,6 +60,9 @@ static bool read_cells(reader *r, const wt_csv_row *row) {
 }
 
 static bool read_header(reader *r, const wt_csv_row *row) {
+    if (!wt_table_check_size(1, row->extent + r->layout.has_row_names, r->error)) {
+        return false;
+    }
     r->header_count = row->count + r->layout.has_row_names;
     wt_first_row kind = wt_csv_judge_header(row);
     if (kind == WT_ROW_OF_DATA) {
@@ -69,8 +72,7 @@ static bool read_header(reader *r, const wt_csv_row *row) {
     if (kind == WT_ROW_OF_NAMES) {
         wt_text_append(&r->header, row->cells, row->length);
     }
-    bool ok = wt_table_check_size(1, row->extent + r->layout.has_row_names, r->error) &&
-              (!r->header.failed || wt_no_memory(r->error)) &&
+    bool ok = (!r->header.failed || wt_no_memory(r->error)) &&
               (!r->layout.has_row_names || add_column(r, ""));
     const char *cell = row->cells;
     for (size_t i = 0; ok && i < row->extent; i++, cell = wt_csv_next_cell(cell)) {

@@ -2,6 +2,7 @@
 
 #include "table/encoding.h"
 #include "table/input.h"
+#include "table/table.h"
 
 #include <csv.h>
 #include <string.h>
@@ -16,8 +17,9 @@ typedef struct {
 
 static void on_cell(void *text, size_t length, void *context) {
     splitter *s = context;
-    wt_text_append(&s->cells, text, length + 1); /* with libcsv's NUL */
-    s->row.count++;
+    if (s->row.count++ < WT_MAX_COLUMNS) {
+        wt_text_append(&s->cells, text, length + 1); /* with libcsv's NUL */
+    }
     if (length > 0) {
         s->row.filled++;
         s->row.extent = s->row.count;

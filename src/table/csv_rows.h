@@ -7,8 +7,8 @@
 #include <string.h>
 
 typedef struct {
-    const char *cells;    /* `count` NUL-terminated strings, one after another */
-    size_t count, length; /* the second in bytes */
+    const char *cells;    /* NUL-terminated strings in a row: no more than a table may have */
+    size_t count, length; /* of all the cells; of those strings, in bytes */
     size_t filled;        /* cells that are not empty */
     size_t extent;        /* cells up to the last of those */
     size_t line;
