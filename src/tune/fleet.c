@@ -57,7 +57,7 @@ void wt_member_changes(const wt_fleet *fleet, const wt_member *member, double se
 }
 
 /* Hours times one device's power is a workload's share of the bill; with none, it has no say. */
-static wt_fleet_choice total_at(const wt_fleet *fleet, double setting) {
+wt_fleet_choice wt_fleet_at(const wt_fleet *fleet, double setting) {
     wt_fleet_choice total = {.setting = setting, .worst_time_change = -INFINITY};
     double hours = 0;
     double bill = 0;
@@ -88,11 +88,11 @@ static wt_fleet_choice total_at(const wt_fleet *fleet, double setting) {
 }
 
 wt_fleet_choice wt_fleet_best(const wt_fleet *fleet, double max_slowdown) {
-    wt_fleet_choice best = total_at(fleet, fleet->default_setting);
+    wt_fleet_choice best = wt_fleet_at(fleet, fleet->default_setting);
     for (size_t i = 0; i < fleet->finest->choice_count; i++) {
         double setting = fleet->finest->choices[i].setting;
         if (setting >= fleet->low && setting <= fleet->high) {
-            wt_fleet_choice total = total_at(fleet, setting);
+            wt_fleet_choice total = wt_fleet_at(fleet, setting);
             if (total.energy_change < best.energy_change &&
                 total.cautious_slowdown <= max_slowdown + 1e-12) {
                 best = total;

@@ -31,11 +31,16 @@ wt_member *wt_fleet_members(const wt_tuning *tuning, wattle_error *error);
 /* The fleet that starts at `members`, of which `left` remain. */
 wt_fleet wt_fleet_solve(const wt_member *members, size_t left);
 
+/* At any setting from `low` to `high`. */
+wt_fleet_choice wt_fleet_at(const wt_fleet *fleet, double setting);
 /* Its least energy within another limit, which may be infinite. */
 wt_fleet_choice wt_fleet_best(const wt_fleet *fleet, double max_slowdown);
 
 /* For one member, against the fleet's default. */
 void wt_member_changes(const wt_fleet *fleet, const wt_member *member, double setting,
                        double *energy_change, double *time_change);
+
+/* fleet_plot.c. Its energy and time against the setting. `name` is of its GPU, or NULL. */
+void wt_plot_fleet(const wt_fleet *fleet, const char *name, wattle_report *report);
 
 #endif

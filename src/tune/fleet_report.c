@@ -69,6 +69,23 @@ static void add_json(const wt_tuning *tuning, const wt_fleet *fleet, json_t *lis
     }
 }
 
+/* What the answer counts, and what it was held to. */
+static void state_terms(const wattle_tune_options *options, bool of_gpus, wattle_report *report) {
+    if (options->limit_slowdown) {
+        wt_report_say(report, WT_BLOCK_SENTENCE, "The limit is that %s takes at most %s longer.",
+                      options->mean_slowdown ? "the mean workload" : "each workload",
+                      wt_percent(options->max_slowdown).text);
+    }
+    if (options->host_power_w > 0) {
+        wt_report_say(report, WT_BLOCK_SENTENCE, "Energy includes %s for the rest of the node.",
+                      wt_quantity(options->host_power_w, WT_WATTS).text);
+    } else {
+        wt_report_say(report, WT_BLOCK_SENTENCE,
+                      "Energy is the %s' alone; --host-power adds the rest of the node.",
+                      of_gpus ? "GPUs" : "devices");
+    }
+}
+
 static void answer(const wt_tuning *tuning, const wt_fleet *fleet, wattle_report *report) {
     wattle_knob knob = fleet->members->analysis->sweep->knob;
     const char *gpu = gpu_of(tuning, fleet);
@@ -87,13 +104,11 @@ static void answer(const wt_tuning *tuning, const wt_fleet *fleet, wattle_report
                        wt_change_text(fleet->best.worst_time_change).text);
     }
     wt_report_say(report, kind,
-                  "Set %s to %s: against %s, its %zu workload%s %s less energy in all%s, with time "
+                  "Set %s to %s: against %s, its %zu workload%s %s less energy in all, with time "
                   "%s.",
                   gpu ? gpu : "the fleet", wt_setting_text(knob, fleet->best.setting).text,
                   base.text, fleet->count, fleet->count == 1 ? " uses" : "s use",
-                  wt_percent(-fleet->best.energy_change).text,
-                  tuning->options->host_power_w > 0 ? ", the rest of the node included" : "",
-                  wt_text_string(&time));
+                  wt_percent(-fleet->best.energy_change).text, wt_text_string(&time));
     report->failed |= time.failed;
     wt_text_free(&time);
     if (fleet->best.setting == fleet->low) {
@@ -110,7 +125,10 @@ static const char *without_gpu(const char *name, const char *gpu) {
 }
 
 static void list_members(const wt_tuning *tuning, const wt_fleet *fleet, wattle_report *report) {
-    wt_report_grid(report, "Workload|Hours|Energy|Time|Its own best|Energy there|");
+    wt_report_grid(report,
+                   tuning->options->limit_slowdown
+                       ? "Workload|Hours|Energy|Time|Its best within the limit|Energy there|"
+                       : "Workload|Hours|Energy|Time|Its own best|Energy there|");
     for (const wt_member *m = fleet->members; m < fleet->members + fleet->count; m++) {
         const wt_sweep *sweep = m->analysis->sweep;
         double own = m->analysis->best[WT_GOAL_WITHIN].setting.value;
@@ -165,6 +183,8 @@ bool wt_report_fleets(const wt_tuning *tuning, wattle_report *report, wattle_err
         }
         if (solved && asked) {
             answer(tuning, &fleet, report);
+            state_terms(options, gpu_of(tuning, &fleet) != NULL, report);
+            wt_plot_fleet(&fleet, gpu_of(tuning, &fleet), report);
             list_members(tuning, &fleet, report);
             list_trades(tuning, &fleet, report);
         } else if (asked) {

@@ -13,6 +13,13 @@ typedef struct {
     double baseline_w, curvature, transition_mhz, top_mhz;
 } place;
 
+/* A workload is left off a map that misses its optimum by more than this. */
+static const double MOST_MISS = 0.05;
+
+static double optimum_at(place at) {
+    return fmin(sqrt(pow(at.transition_mhz, 2) + at.baseline_w / at.curvature), at.top_mhz);
+}
+
 /* A fit's bend is folded into the curvature that gives the same power at its highest clock. */
 static bool place_of(const wt_analysis *analysis, place *at) {
     const double *terms = analysis->power.terms;
@@ -26,9 +33,32 @@ static bool place_of(const wt_analysis *analysis, place *at) {
     return at->baseline_w > 0 && at->curvature > 0;
 }
 
+/* Whether a map with that transition and top clock gives the optimum that the report does. Work
+ * that is bound by memory is best far below it. */
+static bool agrees(const wt_analysis *analysis, place at, place map) {
+    double best = analysis->best[WT_GOAL_ENERGY].setting.value;
+    double mhz = optimum_at((place){at.baseline_w, at.curvature, map.transition_mhz, map.top_mhz});
+    return analysis->verdict < WT_NO_TREND && fabs(mhz / best - 1) <= MOST_MISS;
+}
+
+/* The mean transition and the top clock of the workloads that a map of their own would suit. */
+static place typical_of(const wt_member *members, size_t count) {
+    place typical = {0};
+    size_t suited = 0;
+    for (size_t i = 0; i < count; i++) {
+        place at;
+        if (place_of(members[i].analysis, &at) && agrees(members[i].analysis, at, at)) {
+            typical.transition_mhz +=
+                (at.transition_mhz - typical.transition_mhz) / (double)++suited;
+            typical.top_mhz = fmax(typical.top_mhz, at.top_mhz);
+        }
+    }
+    return typical;
+}
+
 static void paint(wt_plot *plot, place typical, place least, place most) {
     double values[ROWS * COLUMNS];
-    wt_heat_map map = {.z = WT_AXIS("Optimal clock", WT_MEGAHERTZ),
+    wt_heat_map map = {.z = WT_AXIS("Least energy, if compute-bound", WT_MEGAHERTZ),
                        .columns = COLUMNS,
                        .rows = ROWS,
                        .from_x = 0,
@@ -41,7 +71,7 @@ static void paint(wt_plot *plot, place typical, place least, place most) {
         for (int column = 0; column < COLUMNS; column++) {
             double baseline_w = map.to_x * column / (COLUMNS - 1);
             values[row * COLUMNS + column] =
-                fmin(sqrt(pow(typical.transition_mhz, 2) + baseline_w / curvature), most.top_mhz);
+                optimum_at((place){baseline_w, curvature, typical.transition_mhz, typical.top_mhz});
         }
     }
     wt_plot_heat_map(plot, &map);
@@ -51,16 +81,15 @@ static bool plot_map(const wt_tuning *tuning, const wt_member *members, size_t c
                      wattle_report *report) {
     place least = {.curvature = INFINITY};
     place most = {0};
-    place typical = {0};
+    place typical = typical_of(members, count);
     place at;
     size_t placed = 0;
     for (size_t i = 0; i < count; i++) {
-        if (place_of(members[i].analysis, &at)) {
+        if (place_of(members[i].analysis, &at) && agrees(members[i].analysis, at, typical)) {
             least.curvature = fmin(least.curvature, at.curvature);
-            most = (place){fmax(most.baseline_w, at.baseline_w), fmax(most.curvature, at.curvature),
-                           0, fmax(most.top_mhz, at.top_mhz)};
-            typical.transition_mhz +=
-                (at.transition_mhz - typical.transition_mhz) / (double)++placed;
+            most.curvature = fmax(most.curvature, at.curvature);
+            most.baseline_w = fmax(most.baseline_w, at.baseline_w);
+            placed++;
         }
     }
     if (placed == 0) {
@@ -69,8 +98,10 @@ static bool plot_map(const wt_tuning *tuning, const wt_member *members, size_t c
     const char *gpu =
         wt_sweep_label(&tuning->sweeps, wt_tuning_row(tuning, members->analysis), "gpu");
     wt_plot_options options = {
-        .caption = "For work that scales with the clock, and power that bends smoothly at the "
-                   "transition. More baseline power, such as the rest of the node's, moves a "
+        .caption = "For work that scales with the clock, power that bends smoothly at the "
+                   "transition, and no limit on slowdown. Workloads whose best clock it "
+                   "misses, such as those bound by memory, are left off. More baseline power, such "
+                   "as the rest of the node's, moves a "
                    "workload to the right and its optimum up.",
         .x = WT_AXIS("Baseline power", WT_WATTS),
         .y = {.label = "Quadratic coefficient (W/MHz²)", .log = true}};
@@ -81,7 +112,7 @@ static bool plot_map(const wt_tuning *tuning, const wt_member *members, size_t c
     wt_series *series =
         wt_plot_series(plot, placed > MOST_LABELLED ? WT_SERIES_POINTS : WT_SERIES_HIGHLIGHT, NULL);
     for (size_t i = 0; i < count; i++) {
-        if (place_of(members[i].analysis, &at)) {
+        if (place_of(members[i].analysis, &at) && agrees(members[i].analysis, at, typical)) {
             wt_series_add(series, at.baseline_w, at.curvature);
             wt_series_label(series, "%s", members[i].analysis->sweep->name.data);
         }

@@ -256,6 +256,30 @@ class Fleet(TuneTest):
         self.assertEqual(shares, [[50, 50, 10], [100]])
         self.assertRegex(document["warnings"][0], "a.csv:4: .* 30%")
 
+    def test_the_answer_says_what_it_counts_and_its_limit(self):
+        table = self.write("t.csv", self.TABLE)
+        plain = self.wattle("tune", table).stdout
+        self.assertIn("GPUs' alone", plain)
+        self.assertIn("Its own best", plain)
+        text = self.wattle("tune", table, "--max-slowdown=10%", "--host-power=600").stdout
+        for words in "each workload takes at most 10%", "includes 600 W", "best within the limit":
+            self.assertIn(words, text)
+        self.assertNotIn("alone", text)
+
+    def test_plots_agree_with_the_answer(self):
+        def words(pattern):
+            (plot,) = (self.folder / "plots").glob(pattern)
+            return "".join(ET.parse(plot).getroot().itertext())
+
+        self.tune(self.TABLE, "--max-slowdown=5%", "--svg=plots", "--html=page.html")
+        self.assertIn("1350 MHz: -", words("fleet-*"))
+        page = (self.folder / "page.html").read_text()
+        self.assertTrue(page.split('data-file="')[1].startswith("fleet-"))
+        self.assertIn("a100, compute", words("optimal-clock-*"))
+        self.assertNotIn("memory", words("optimal-clock-*"))
+        self.tune(HEADER + sweep(time=lambda mhz: max(705 / mhz, 1)), "--svg=bound")
+        self.assertEqual(list((self.folder / "bound").glob("optimal-clock-*")), [])
+
     def test_or_their_mean(self):
         (fleet,) = self.tune(self.TABLE, "--max-slowdown", "5%", "--mean-slowdown")["fleet"]
         self.assertEqual(fleet["setting"], 945)
