@@ -16,7 +16,7 @@ static const cli_option options[] = {
      CLI_READS},
     {"engine", "NAME", "pytorch (eager; the default) or vllm", CLI_ONCE},
     {"phase", "NAME", "prefill (default), decode, generate or train", CLI_ONCE},
-    {"batch", "N", "sequences or images at once (default 1)", CLI_ONCE},
+    {"batch", "N", "sequences or images at once; requests in flight (default 1)", CLI_ONCE},
     {"tokens", "N", "in each prompt; for decode, in each sequence's cache", CLI_ONCE},
     {"new-tokens", "N", "that generate gives each sequence", CLI_ONCE},
     {"precision", "NAME", "bf16 (default), fp16, tf32, fp32, fp8, int8, fp4 or int4", CLI_ONCE},

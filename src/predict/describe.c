@@ -72,7 +72,9 @@ static void say_workload(wattle_report *report, const wt_question *q, const wt_a
     report->failed |= text.failed;
     wt_text_free(&text);
     if (q->pass.phase == WT_GENERATE && q->pass.new_tokens > 1) {
-        wt_report_say(report, WT_BLOCK_SENTENCE, "The first token takes %s, and each after it %s.",
+        wt_report_say(report, WT_BLOCK_SENTENCE, "%s first token takes %s, and each after it %s.",
+                      q->pass.engine == WT_VLLM && q->pass.batch > 1 ? "If they start together, the"
+                                                                     : "The",
                       wt_quantity(wt_first_token_s(q, a), WT_SECONDS).text,
                       wt_quantity(wt_token_s(q, a), WT_SECONDS).text);
     }

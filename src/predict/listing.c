@@ -14,7 +14,7 @@ static bool exceeds(double value, double limit) {
 wt_entry wt_entry_of(const wattle_predict_options *options, const wt_question *question,
                      const wt_answer *answer, const wt_site *site) {
     wt_yield yield = site->yield;
-    double wait_s = options->rate > 0 ? site->wait_s : 0;
+    double wait_s = isnan(site->wait_s) ? 0 : site->wait_s;
     double gpus_j = options->rate > 0 ? site->request_j : answer->outcome.energy_j;
     wt_entry e = {
         .basis = answer->confidence.basis,
@@ -28,8 +28,19 @@ wt_entry wt_entry_of(const wattle_predict_options *options, const wt_question *q
         .token_s = wt_token_s(question, answer),
         .memory_bytes = question->memory_bytes,
         .throughput = yield.name ? wt_question_yield(question).count / answer->outcome.time_s : NAN,
+        .in_flight = options->rate > 0 ? site->serving.in_flight : NAN,
         .site = *site,
     };
+    if (site->continuous) {
+        const wt_serving *s = &site->serving;
+        e.time_s = s->time_s;
+        e.first_token_s = s->first_token_s;
+        e.token_s = s->token_s;
+        e.power_w = s->power_w;
+        e.throughput = s->rate * wt_question_yield(question).count / question->pass.batch;
+    } else {
+        e.starts_together = wt_batches_continuously(question) && !isnan(e.token_s);
+    }
     bool slow = exceeds(wait_s + e.time_s, options->max_time_s) ||
                 exceeds(wait_s + e.first_token_s, options->max_first_token_s) ||
                 exceeds(e.token_s, options->max_token_s);

@@ -15,8 +15,10 @@ typedef struct {
     const char *each; /* "token", "image" or "request"; NULL for the whole */
     double each_j, factor;
     double time_s, power_w, first_token_s, token_s;
-    double memory_bytes; /* that a model needs on each GPU; else NAN */
-    double throughput;   /* tokens or images a second */
+    double memory_bytes;  /* that a model needs on each GPU; else NAN */
+    double throughput;    /* tokens or images a second */
+    double in_flight;     /* on each copy of the model, where a rate decides that; else NAN */
+    bool starts_together; /* the times are a batch's, though its engine would not run it so */
     wt_site site;
 } wt_entry;
 
@@ -27,7 +29,8 @@ bool wt_has_limits(const wattle_predict_options *options);
 bool wt_rank_entries(wattle_report *report, const wattle_predict_options *options,
                      wt_entry *entries, size_t count, wattle_error *error);
 /* listing_text.c. A sentence on the limits, if there are any. */
-void wt_say_limits(wattle_report *report, const wattle_predict_options *options);
+void wt_say_limits(wattle_report *report, const wattle_predict_options *options,
+                   const wt_entry *entries, size_t count);
 void wt_list_entries(wattle_report *report, const wattle_predict_options *options,
                      const wt_entry *entries, size_t count, bool ranked);
 

@@ -7,7 +7,8 @@
 
 enum { MOST_RANKED = 25, MOST_LISTED = 200 };
 
-void wt_say_limits(wattle_report *report, const wattle_predict_options *options) {
+void wt_say_limits(wattle_report *report, const wattle_predict_options *options,
+                   const wt_entry *entries, size_t count) {
     const wattle_predict_options *o = options;
     const struct {
         double limit_s;
@@ -26,7 +27,10 @@ void wt_say_limits(wattle_report *report, const wattle_predict_options *options)
         wt_text_printf(&text, "%s%s GiB on each GPU", text.length ? ", " : "",
                        wt_rounded(o->max_memory_bytes / 0x1p30).text);
     }
-    bool waits = o->rate > 0 && (o->max_time_s > 0 || o->max_first_token_s > 0);
+    bool waits = false;
+    for (size_t i = 0; i < count && (o->max_time_s > 0 || o->max_first_token_s > 0); i++) {
+        waits |= entries[i].site.wait_s > 0;
+    }
     if (text.length > 0) {
         wt_report_say(report, WT_BLOCK_SENTENCE, "Limits: %s.%s", text.data,
                       waits ? " The wait for a batch to fill counts too." : "");
@@ -79,6 +83,7 @@ static const figure figures[] = {
     {"First token", offsetof(wt_entry, first_token_s), WT_SECONDS},
     {"Next tokens", offsetof(wt_entry, token_s), WT_SECONDS},
     {"Wait", offsetof(wt_entry, site.wait_s), WT_SECONDS},
+    {"In flight", offsetof(wt_entry, in_flight), WT_PLAIN},
     {"Throughput/s", offsetof(wt_entry, throughput), WT_PLAIN},
     {"Power", offsetof(wt_entry, power_w), WT_WATTS},
     {"Memory", offsetof(wt_entry, memory_bytes), WT_BYTES},
@@ -96,7 +101,7 @@ static wt_short_text figure_text(const wt_entry *entry, const figure *f) {
         snprintf(text.text, sizeof text.text, "%.32s GiB", wt_rounded(value / 0x1p30).text);
         return text;
     }
-    return f->unit == WT_PLAIN && value == floor(value) ? wt_number_text(value, 15)
+    return f->unit == WT_PLAIN && value == floor(value) ? wt_fixed(value, 0)
                                                         : wt_quantity(value, f->unit);
 }
 
@@ -165,6 +170,25 @@ static void show_grid(const wt_listing *l, size_t shown, bool ranked) {
     wt_keys_free(&gpus);
 }
 
+static void say_batching(const wt_listing *l) {
+    bool continuous = false;
+    bool together = false;
+    for (size_t i = 0; i < l->count; i++) {
+        continuous |= l->entries[i].site.continuous;
+        together |= l->entries[i].starts_together;
+    }
+    if (continuous) {
+        wt_report_say(l->report, WT_BLOCK_NOTE,
+                      "vLLM batches continuously: its batch is the %srequests in flight, and its "
+                      "times are means, with no queueing.",
+                      l->options->rate > 0 ? "most " : "");
+    } else if (together) {
+        wt_report_say(l->report, WT_BLOCK_NOTE,
+                      "Times are of requests that start together. With a rate or a limit on time, "
+                      "they are of vLLM's continuous batching.");
+    }
+}
+
 void wt_list_entries(wattle_report *report, const wattle_predict_options *options,
                      const wt_entry *entries, size_t count, bool ranked) {
     wt_listing l = {report, options, entries, count, .varying_count = 0};
@@ -172,7 +196,7 @@ void wt_list_entries(wattle_report *report, const wattle_predict_options *option
     wt_report_title(report, "%zu predictions", count);
     if (ranked) {
         say_best(&l);
-        wt_say_limits(report, options);
+        wt_say_limits(report, options, entries, count);
     } else {
         wt_report_say(report, WT_BLOCK_ANSWER, "%zu predictions", count);
     }
@@ -187,6 +211,7 @@ void wt_list_entries(wattle_report *report, const wattle_predict_options *option
                       "These are the first %zu%s; --csv and --json have all %zu.", most,
                       ranked && *wt_listing_gpu(&l, 0) ? ", and each GPU's best" : "", count);
     }
+    say_batching(&l);
     if (ranked) {
         wt_listing_plot(&l);
     }

@@ -76,7 +76,7 @@ static bool explain(const prediction *p, const wt_question *q, const wt_task *ta
     const wt_entry *entry = &p->entries[0];
     wt_answer_describe(report, q, answer);
     wt_site_describe(report, p->options, &entry->site);
-    wt_say_limits(report, p->options);
+    wt_say_limits(report, p->options, entry, 1);
     if (entry->verdict == WT_TOO_SLOW || entry->verdict == WT_OVER_LIMIT) {
         wt_report_say(report, WT_BLOCK_SENTENCE, "It does not meet the limit%s.",
                       entry->verdict == WT_TOO_SLOW ? "s on time" : " on memory");
@@ -113,6 +113,12 @@ static bool add_prediction(prediction *p, size_t row, const wt_question *q, cons
     }
     wt_answer_put(p->report->rows, p->count, q, &answer);
     wt_site_put(p->report->rows, p->count, &site);
+    if (!wt_site_batch_continuously(p->options, q, &answer, &site, p->error)) {
+        return false;
+    }
+    if (site.continuous) {
+        wt_site_put(p->report->rows, p->count, &site);
+    }
     p->entries[p->count] = wt_entry_of(p->options, q, &answer, &site);
     p->entries[p->count].row = p->count;
     if (p->options->max_first_token_s > 0 && isnan(p->entries[p->count].first_token_s)) {

@@ -2,7 +2,7 @@
 #ifndef WT_PREDICT_SITE_H
 #define WT_PREDICT_SITE_H
 
-#include "predict/answer.h"
+#include "predict/serving.h"
 
 #include <wattle/predict.h>
 
@@ -12,6 +12,8 @@ typedef struct {
     double wait_s;                       /* of a batch's first request, for its last */
     double energy_j, cost, carbon_g;     /* with the host and the building */
     wt_yield yield;                      /* that those are the price of */
+    bool continuous;                     /* the requests are batched as `serving` says */
+    wt_serving serving;
 } wt_site;
 
 bool wt_site_check(const wattle_predict_options *options, wattle_error *error);
@@ -19,6 +21,10 @@ bool wt_site_of(const wattle_predict_options *options, const wt_question *questi
                 const wt_answer *answer, wt_site *site, wattle_error *error);
 /* Adds only the columns that were asked for. */
 void wt_site_put(wattle_table *table, size_t row, const wt_site *site);
+/* wt_site_of is for batches that start together. Where the engine batches continuously, and a rate
+ * or a limit on time makes that matter, this changes the site to suit. */
+bool wt_site_batch_continuously(const wattle_predict_options *options, const wt_question *question,
+                                const wt_answer *answer, wt_site *site, wattle_error *error);
 void wt_site_describe(wattle_report *report, const wattle_predict_options *options,
                       const wt_site *site);
 

@@ -5,6 +5,7 @@ from support import CommandTest
 SERVE = ["predict", "--model", "llama-3.1-8b", "--engine", "vllm", "--tokens", 1000]
 DECODE = [*SERVE, "--phase", "decode"]
 GENERATE = [*SERVE, "--phase", "generate", "--new-tokens", 200]
+EAGER = ["pytorch" if word == "vllm" else word for word in GENERATE]
 
 
 class Predictions(CommandTest):
@@ -97,7 +98,7 @@ class Choosing(Predictions):
             self.assertEqual(alone["predicted_energy_j"], row["predicted_energy_j"])
 
     def test_a_limit_moves_what_is_too_slow_down(self):
-        job = [*GENERATE, "--gpu", "h100-sxm", "--batch", "1,8,64"]
+        job = [*EAGER, "--gpu", "h100-sxm", "--batch", "1,8,64"]
         free = self.every(*job)
         self.assertEqual([r["batch"] for r in free], [64, 8, 1])
         for flag, column in ("--max-first-token", "first_token"), ("--max-token-time", "token"):
@@ -157,7 +158,7 @@ class Choosing(Predictions):
         self.refused([*DECODE, "--gpu", "l4", "--rate", 5], "a rate is of whole requests")
 
     def test_a_batch_that_is_slow_to_fill_misses_the_limit(self):
-        job = [*GENERATE, "--gpu", "h100-sxm", "--batch", "1,128", "--max-first-token", "5s"]
+        job = [*EAGER, "--gpu", "h100-sxm", "--batch", "1,128", "--max-first-token", "9s"]
         self.assertEqual(self.every(*job, "--rate", 100)[0]["batch"], 128)
         small, large = self.every(*job, "--rate", 0.1)
         self.assertEqual(
@@ -183,3 +184,45 @@ class Choosing(Predictions):
         self.assert_near(p["predicted_cost"], site_j / 3.6e6 * 0.3, 1e-9)
         self.assert_near(p["predicted_carbon_g"], site_j / 3.6e6 * 400, 1e-9)
         self.refused([*job, "--pue", 0.5], "PUE is 0.5")
+
+
+class ContinuousBatching(Predictions):
+    H100 = (*GENERATE, "--gpu", "h100-sxm")
+
+    def test_a_first_token_needs_one_prompt_and_the_later_ones_carry_the_rest(self):
+        alone, full = (
+            self.one(*self.H100, "--batch", n, "--max-first-token", "100ms") for n in (1, 128)
+        )
+        for time in "time_s", "first_token_s", "token_s":
+            self.assertEqual(alone[f"serving_{time}"], alone[f"predicted_{time}"])
+        self.assertTrue(full["suits"] and full["predicted_first_token_s"] > 1)
+        prompt, step = alone["predicted_first_token_s"], full["predicted_token_s"]
+        self.assert_near(full["serving_first_token_s"], prompt + step, 1e-9)
+        self.assert_near(full["serving_time_s"], full["predicted_time_s"] + step, 1e-9)
+        limit = ["--max-token-time", 1.1 * step]
+        self.assertFalse(self.one(*self.H100, "--batch", 128, *limit)["suits"])
+
+    def test_the_number_in_flight_settles_where_the_rate_is_served(self):
+        p = self.one(*self.H100, "--batch", 24)
+        r = self.one(*self.H100, "--batch", 128, "--rate", 24 / p["predicted_time_s"])
+        self.assert_near(r["serving_in_flight"], 24, 1e-6)
+        self.assert_near(r["serving_request_j"], p["predicted_energy_j"] / 24, 1e-6)
+
+    def test_a_rare_request_runs_alone_and_pays_for_the_idle_time(self):
+        for job in self.H100, (*SERVE, "--gpu", "h100-sxm"):
+            rate = ["--rate", 0.1, "--tp", 2, "--pue", 1.5, "--max-first-token", "100ms"]
+            alone, r = (self.one(*job, *rate, "--batch", n) for n in (1, 128))
+            self.assertTrue(r["suits"])
+            self.assert_near(r["serving_time_s"], alone["predicted_time_s"], 1e-9)
+            self.assert_near(r["serving_in_flight"], 0.1 * r["serving_time_s"], 1e-9)
+            self.assert_near(r["serving_request_j"], alone["predicted_request_j"], 1e-9)
+            self.assert_near(r["serving_site_energy_j"], 1.5 * r["serving_request_j"], 1e-9)
+
+    def test_a_busy_service_needs_few_gpus_and_is_told_the_method(self):
+        job = [*GENERATE, "--gpu", "l40s,h100-sxm", "--batch", "1,32,128", "--rate", 20]
+        job += ["--max-token-time", "30ms", "--max-first-token", "500ms"]
+        best = self.every(*job)[0]
+        self.assertTrue(best["suits"] and best["batch"] > 1 and best["predicted_gpus"] <= 2)
+        text = " ".join(self.wattle(*job).stdout.split())
+        self.assertIn("means, with no queueing", text)
+        self.assertNotIn("to fill", text)
