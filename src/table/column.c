@@ -54,13 +54,20 @@ static size_t flatten(const char *name, char text[LONGEST_HEADER]) {
 
 /* Physicists write "energy / kJ" and others "energy in kJ"; but "tokens / s" is a rate. */
 static bool drop_link(char stem[LONGEST_HEADER], wt_unit unit) {
-    static const char *const quantities[] = {
-        [WT_SECONDS] = "time", [WT_JOULES] = "energy", [WT_WATTS] = "power"};
-    const char *quantity = (size_t)unit < WT_COUNT(quantities) ? quantities[unit] : NULL;
-    char *link = quantity ? strstr(stem, quantity) : NULL;
-    link = link ? link + strlen(quantity) : NULL;
-    if (link && (strcmp(link, "/") == 0 || strcmp(link, "in") == 0)) {
-        *link = '\0';
+    static const struct {
+        const char *word;
+        wt_unit unit;
+    } quantities[] = {{"time", WT_SECONDS},
+                      {"duration", WT_SECONDS},
+                      {"elapsed", WT_SECONDS},
+                      {"energy", WT_JOULES},
+                      {"power", WT_WATTS}};
+    for (size_t i = 0; i < WT_COUNT(quantities); i++) {
+        char *link = quantities[i].unit == unit ? strstr(stem, quantities[i].word) : NULL;
+        link = link ? link + strlen(quantities[i].word) : NULL;
+        if (link && (strcmp(link, "/") == 0 || strcmp(link, "in") == 0)) {
+            *link = '\0';
+        }
     }
     return !*stem || stem[strlen(stem) - 1] != '/';
 }

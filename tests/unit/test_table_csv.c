@@ -209,6 +209,7 @@ static void headers_give_their_unit_in_many_ways(void **state) {
     for (size_t i = 0; i < WT_COUNT(files); i++) {
         assert_near(first_number(files[i], "energy_j"), 2000, 0);
     }
+    assert_near(first_number("n,Elapsed in ms\na,250\n", "time_s"), 0.25, 0);
     assert_near(first_number("n,Energy (mWh)\na,10\n", "energy_j"), 36, 0);
     assert_near(first_number("n,Energy (MWh)\na,1\n", "energy_j"), 3.6e9, 0);
     assert_true(wt_header_scale("tokens / s", NULL) == 0 && wt_header_scale("energy/s", NULL) == 0);
