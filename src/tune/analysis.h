@@ -81,6 +81,10 @@ double wt_setting_near(const wt_sweep *sweep, wt_settings available, double sett
 
 /* optima.c. Fills in the choices, and the best of them. With `flat`, all are alike. */
 bool wt_optima_find(wt_analysis *analysis, bool flat, gsl_rng *random, wattle_error *error);
+/* That many posterior draws of the change in energy between two settings in the swept range. */
+enum { WT_DRAWS = 400 };
+bool wt_draw_energy_changes(const wt_analysis *analysis, double from, double to, gsl_rng *random,
+                            double *changes, wattle_error *error);
 
 /* explain.c */
 bool wt_explain(wt_analysis *analysis, gsl_rng *random, wattle_error *error);

@@ -56,7 +56,12 @@ void wt_member_changes(const wt_fleet *fleet, const wt_member *member, double se
     *time_change = choice.time_s / base.time_s - 1;
 }
 
-/* Hours times one device's power is a workload's share of the bill; with none, it has no say. */
+/* Hours times one device's power is a workload's share of the bill. */
+static double bill_of(const wt_member *member, wt_choice base) {
+    return member->hours / member->analysis->sweep->devices / base.time_s * base.energy_j;
+}
+
+/* A workload with no hours has no say. */
 wt_fleet_choice wt_fleet_at(const wt_fleet *fleet, double setting) {
     wt_fleet_choice total = {.setting = setting, .worst_time_change = -INFINITY};
     double hours = 0;
@@ -72,9 +77,8 @@ wt_fleet_choice wt_fleet_at(const wt_fleet *fleet, double setting) {
         double time_change = choice.time_s / base.time_s - 1;
         double cautious = fmax(time_change, choice.cautious_time_s / base.cautious_time_s - 1);
         hours += m->hours;
-        double runs = m->hours / m->analysis->sweep->devices / base.time_s;
-        bill += runs * base.energy_j;
-        total.energy_change += runs * (choice.energy_j - base.energy_j);
+        bill += bill_of(m, base);
+        total.energy_change += bill_of(m, base) * (choice.energy_j / base.energy_j - 1);
         total.mean_time_change += m->hours * time_change;
         total.worst_time_change = fmax(total.worst_time_change, time_change);
         cautious_mean += m->hours * cautious;
@@ -104,7 +108,11 @@ wt_fleet_choice wt_fleet_best(const wt_fleet *fleet, double max_slowdown) {
 
 wt_fleet wt_fleet_solve(const wt_member *members, size_t left) {
     const wattle_tune_options *options = members->analysis->options;
-    wt_fleet fleet = {.members = members, .finest = members->analysis, .high = INFINITY};
+    wt_fleet fleet = {.members = members,
+                      .finest = members->analysis,
+                      .high = INFINITY,
+                      .energy_low = NAN,
+                      .energy_high = NAN};
     for (; fleet.count < left && members[fleet.count].fleet == members->fleet; fleet.count++) {
         const wt_analysis *analysis = members[fleet.count].analysis;
         fleet.low = fmax(fleet.low, analysis->choices[0].setting);
@@ -119,4 +127,31 @@ wt_fleet wt_fleet_solve(const wt_member *members, size_t left) {
             wt_fleet_best(&fleet, options->limit_slowdown ? options->max_slowdown : INFINITY);
     }
     return fleet;
+}
+
+/* The sweeps' own draws share a seed, so their errors would move together: these are drawn anew. */
+bool wt_fleet_interval(wt_fleet *fleet, wattle_error *error) {
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_taus2);
+    if (!random) {
+        return wt_no_memory(error);
+    }
+    gsl_rng_set(random, fleet->finest->options->seed + 1);
+    double totals[WT_DRAWS] = {0};
+    double bill = 0;
+    bool ok = true;
+    for (const wt_member *m = fleet->members; ok && m < fleet->members + fleet->count; m++) {
+        double changes[WT_DRAWS];
+        double share = bill_of(m, wt_choice_at(m->analysis, fleet->default_setting));
+        bill += share;
+        ok = wt_draw_energy_changes(m->analysis, fleet->default_setting, fleet->best.setting,
+                                    random, changes, error);
+        for (size_t draw = 0; ok && draw < WT_DRAWS; draw++) {
+            totals[draw] += share * changes[draw];
+        }
+    }
+    gsl_rng_free(random);
+    wt_middle_interval(totals, WT_DRAWS, &fleet->energy_low, &fleet->energy_high);
+    fleet->energy_low = fmin(fleet->energy_low / bill, fleet->best.energy_change);
+    fleet->energy_high = fmax(fleet->energy_high / bill, fleet->best.energy_change);
+    return ok;
 }

@@ -24,12 +24,15 @@ typedef struct {
     double low, high; /* the settings that all of them swept; low > high if there are none */
     double default_setting;
     wt_fleet_choice best;
+    double energy_low, energy_high; /* around the best's change; NAN before wt_fleet_interval */
 } wt_fleet;
 
 /* A member for each analysis, in order of fleet. The caller frees them. */
 wt_member *wt_fleet_members(const wt_tuning *tuning, wattle_error *error);
 /* The fleet that starts at `members`, of which `left` remain. */
 wt_fleet wt_fleet_solve(const wt_member *members, size_t left);
+/* Of a fleet that has a best setting: the 95% interval of the change in energy there. */
+bool wt_fleet_interval(wt_fleet *fleet, wattle_error *error);
 
 /* At any setting from `low` to `high`. */
 wt_fleet_choice wt_fleet_at(const wt_fleet *fleet, double setting);

@@ -45,6 +45,8 @@ static void add_json(const wt_tuning *tuning, const wt_fleet *fleet, json_t *lis
                   json_string(wt_knob(fleet->members->analysis->sweep->knob)->column));
     wt_set_number(report, object, "default", fleet->default_setting);
     set_choice(&fleet->best, object, report);
+    wt_set_number(report, object, "energy_change_low", fleet->energy_low);
+    wt_set_number(report, object, "energy_change_high", fleet->energy_high);
     tradeoff trades = tradeoff_of(fleet);
     json_t *entries = wt_report_set(report, object, "tradeoff", json_array());
     for (size_t i = 0; i < trades.count; i++) {
@@ -104,11 +106,13 @@ static void answer(const wt_tuning *tuning, const wt_fleet *fleet, wattle_report
                        wt_change_text(fleet->best.worst_time_change).text);
     }
     wt_report_say(report, kind,
-                  "Set %s to %s: against %s, its %zu workload%s %s less energy in all, with time "
+                  "Set %s to %s: against %s, its %zu workload%s %s less energy in all (95%%: %s to "
+                  "%s), with time "
                   "%s.",
                   gpu ? gpu : "the fleet", wt_setting_text(knob, fleet->best.setting).text,
                   base.text, fleet->count, fleet->count == 1 ? " uses" : "s use",
-                  wt_percent(-fleet->best.energy_change).text, wt_text_string(&time));
+                  wt_percent(-fleet->best.energy_change).text, wt_percent(-fleet->energy_high).text,
+                  wt_percent(-fleet->energy_low).text, wt_text_string(&time));
     report->failed |= time.failed;
     wt_text_free(&time);
     if (fleet->best.setting == fleet->low) {
@@ -178,6 +182,10 @@ bool wt_report_fleets(const wt_tuning *tuning, wattle_report *report, wattle_err
         wt_fleet fleet = wt_fleet_solve(members + start, tuning->count - start);
         start += fleet.count;
         bool solved = fleet.low <= fleet.high && !isnan(fleet.best.energy_change);
+        if (solved && asked && !wt_fleet_interval(&fleet, error)) {
+            free(members);
+            return false;
+        }
         if (solved && (asked || fleet.count > 1)) {
             add_json(tuning, &fleet, list, report);
         }

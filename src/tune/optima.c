@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DRAWS = 400 };
 enum { ENERGY, TIME, CURVES };
 enum { SETTING, ENERGY_CHANGE, TIME_CHANGE, OUTCOMES };
 
@@ -20,14 +19,14 @@ static const double TIE = 0.015;
 
 /* There is a node for each choice below the plateau; all the choices on it share the last. */
 typedef struct {
-    wt_analysis *analysis;
+    const wt_analysis *analysis;
     size_t count, base; /* of nodes, and the default setting's */
     wt_node *nodes[CURVES];
     wt_curve *curves[CURVES];
     double *paths[CURVES];    /* logarithms */
     double *followed[CURVES]; /* what following the points added to the mean, and so to each draw */
     double *straight;         /* the logarithm of time, interpolated */
-    double outcomes[WT_GOAL_COUNT][OUTCOMES][DRAWS];
+    double outcomes[WT_GOAL_COUNT][OUTCOMES][WT_DRAWS];
 } solver;
 
 static void add_node(solver *s, double setting, const wt_point *point) {
@@ -168,9 +167,22 @@ static void take_means(solver *s, bool flat) {
         s->paths[ENERGY][i] = s->paths[ENERGY][s->base];
         s->paths[TIME][i] = s->straight[i] = s->paths[TIME][s->base];
     }
+}
+
+static void take_draw(solver *s, gsl_rng *random) {
+    for (int c = 0; c < CURVES; c++) {
+        wt_curve_draw(s->curves[c], random, s->paths[c]);
+        for (size_t i = 0; i < s->count; i++) {
+            s->paths[c][i] += s->followed[c][i];
+        }
+    }
+    add_host(s);
+}
+
+static void fill_choices(const solver *s, wt_choice *choices) {
     for (size_t i = 0; i < s->analysis->choice_count; i++) {
         size_t node = i < s->count ? i : s->count - 1;
-        wt_choice *choice = &s->analysis->choices[i];
+        wt_choice *choice = &choices[i];
         choice->energy_j = exp(s->paths[ENERGY][node]);
         choice->time_s = exp(s->paths[TIME][node]);
         choice->cautious_time_s = exp(s->paths[TIME][s->base] + cautious_slowdown(s, node));
@@ -178,29 +190,21 @@ static void take_means(solver *s, bool flat) {
 }
 
 static void widen(wt_ranged *range, double *draws) {
-    wt_middle_interval(draws, DRAWS, &range->low, &range->high);
+    wt_middle_interval(draws, WT_DRAWS, &range->low, &range->high);
     range->low = fmin(range->low, range->value);
     range->high = fmax(range->high, range->value);
 }
 
-static void solve(solver *s, bool flat, gsl_rng *random) {
-    wt_optimum *best = s->analysis->best;
+static void solve(solver *s, bool flat, gsl_rng *random, wt_optimum *best) {
     size_t chosen[WT_GOAL_COUNT];
-    take_means(s, flat);
     for (wt_goal goal = 0; goal < WT_GOAL_COUNT; goal++) {
         chosen[goal] = undominated(s, best_node(s, goal, true));
         best[goal].setting.value = setting_of(s, chosen[goal]);
         best[goal].energy_change.value = change(s, ENERGY, chosen[goal]);
         best[goal].time_change.value = change(s, TIME, chosen[goal]);
     }
-    for (size_t draw = 0; draw < DRAWS; draw++) {
-        for (int c = 0; c < CURVES; c++) {
-            wt_curve_draw(s->curves[c], random, s->paths[c]);
-            for (size_t i = 0; i < s->count; i++) {
-                s->paths[c][i] += s->followed[c][i];
-            }
-        }
-        add_host(s);
+    for (size_t draw = 0; draw < WT_DRAWS; draw++) {
+        take_draw(s, random);
         for (wt_goal goal = 0; goal < WT_GOAL_COUNT; goal++) {
             s->outcomes[goal][SETTING][draw] = setting_of(s, best_node(s, goal, false));
             s->outcomes[goal][ENERGY_CHANGE][draw] = change(s, ENERGY, chosen[goal]);
@@ -226,18 +230,31 @@ static wt_curve_kind kind_of(const wt_sweep *sweep, int curve) {
     return curve == TIME ? WT_CURVE_CLOCK_TIME : server ? WT_CURVE_SERVER_ENERGY : WT_CURVE_ENERGY;
 }
 
-bool wt_optima_find(wt_analysis *analysis, bool flat, gsl_rng *random, wattle_error *error) {
+static void solver_free(solver *s) {
+    if (s) {
+        for (int c = 0; c < CURVES; c++) {
+            wt_curve_free(s->curves[c]);
+        }
+        free(s->nodes[0]);
+        free(s->paths[0]);
+        free(s);
+    }
+}
+
+static solver *solver_new(const wt_analysis *analysis, wattle_error *error) {
     size_t room = analysis->choice_count;
     solver *s = calloc(1, sizeof *s);
-    wt_node *nodes = calloc(CURVES * room, sizeof *nodes);
-    double *paths = calloc((2 * CURVES + 1) * room, sizeof *paths);
-    bool ok = (s && nodes && paths) || wt_no_memory(error);
+    if (s) {
+        s->nodes[0] = calloc(CURVES * room, sizeof(wt_node));
+        s->paths[0] = calloc((2 * CURVES + 1) * room, sizeof(double));
+    }
+    bool ok = (s && s->nodes[0] && s->paths[0]) || wt_no_memory(error);
     if (ok) {
         s->analysis = analysis;
-        s->straight = paths + CURVES * room;
+        s->straight = s->paths[0] + CURVES * room;
         for (size_t c = 0; c < CURVES; c++) {
-            s->nodes[c] = nodes + c * room;
-            s->paths[c] = paths + c * room;
+            s->nodes[c] = s->nodes[0] + c * room;
+            s->paths[c] = s->paths[0] + c * room;
             s->followed[c] = s->straight + (c + 1) * room;
         }
         place_nodes(s);
@@ -246,14 +263,51 @@ bool wt_optima_find(wt_analysis *analysis, bool flat, gsl_rng *random, wattle_er
         s->curves[c] = wt_curve_new(kind_of(analysis->sweep, c), s->nodes[c], s->count, error);
         ok = s->curves[c] != NULL;
     }
-    if (ok) {
-        solve(s, flat, random);
+    if (!ok) {
+        solver_free(s);
+        return NULL;
     }
-    for (int c = 0; s && c < CURVES; c++) {
-        wt_curve_free(s->curves[c]);
+    return s;
+}
+
+bool wt_optima_find(wt_analysis *analysis, bool flat, gsl_rng *random, wattle_error *error) {
+    solver *s = solver_new(analysis, error);
+    if (!s) {
+        return false;
     }
-    free(s);
-    free(nodes);
-    free(paths);
-    return ok;
+    take_means(s, flat);
+    fill_choices(s, analysis->choices);
+    solve(s, flat, random, analysis->best);
+    solver_free(s);
+    return true;
+}
+
+/* As wt_choice_at would give it, from the present paths. */
+static double energy_at(const solver *s, double setting) {
+    const wt_choice *choices = s->analysis->choices;
+    size_t i = 0;
+    while (i + 1 < s->count && choices[i + 1].setting <= setting) {
+        i++;
+    }
+    double below_j = exp(s->paths[ENERGY][i]);
+    if (i + 1 == s->count) {
+        return below_j;
+    }
+    double share = (setting - choices[i].setting) / (choices[i + 1].setting - choices[i].setting);
+    return below_j + share * (exp(s->paths[ENERGY][i + 1]) - below_j);
+}
+
+bool wt_draw_energy_changes(const wt_analysis *analysis, double from, double to, gsl_rng *random,
+                            double *changes, wattle_error *error) {
+    solver *s = solver_new(analysis, error);
+    if (!s) {
+        return false;
+    }
+    take_means(s, false);
+    for (size_t draw = 0; draw < WT_DRAWS; draw++) {
+        take_draw(s, random);
+        changes[draw] = energy_at(s, to) / energy_at(s, from) - 1;
+    }
+    solver_free(s);
+    return true;
 }

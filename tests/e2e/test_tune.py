@@ -280,6 +280,22 @@ class Fleet(TuneTest):
         self.tune(HEADER + sweep(time=lambda mhz: max(705 / mhz, 1)), "--svg=bound")
         self.assertEqual(list((self.folder / "bound").glob("optimal-clock-*")), [])
 
+    def test_the_interval_holds_the_saving_and_narrows_with_more_sweeps(self):
+        rng = random.Random(1)
+
+        def width(count):
+            table = HEADER
+            for name in range(count):
+                table += sweep(name, CLOCKS[20::12], lambda f: smooth_w(f) * rng.gauss(1, 0.01))
+            (fleet,) = self.tune(table, "--fleet")["fleet"]
+            truth = smooth_w(fleet["setting"]) * 1410 / fleet["setting"] / smooth_w(1410) - 1
+            self.assertLess(fleet["energy_change_low"], truth)
+            self.assertGreater(fleet["energy_change_high"], truth)
+            return fleet["energy_change_high"] - fleet["energy_change_low"]
+
+        self.assertLess(width(9), 0.6 * width(1))
+        self.assertIn("(95%: ", self.wattle("tune", self.write("t.csv", self.TABLE)).stdout)
+
     def test_or_their_mean(self):
         (fleet,) = self.tune(self.TABLE, "--max-slowdown", "5%", "--mean-slowdown")["fleet"]
         self.assertEqual(fleet["setting"], 945)
