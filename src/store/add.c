@@ -59,9 +59,18 @@ static bool add_run(wt_db *db, const wattle_report *runs, size_t row, long long 
     return ok;
 }
 
-static bool add_bench(wt_db *db, const char *plan, long long *id, wattle_error *error) {
-    bool ok = wt_db_ask(db, "INSERT INTO benches (plan) VALUES (?)", &plan, NULL, error);
-    *id = sqlite3_last_insert_rowid(db->sql);
+/* Deleting all the runs of a benchmark takes its plan too, even while it goes on. Its number is
+ * never given to another, so the plan can be put back under it. */
+static bool keep_plan(wt_db *db, const char *plan, long long *id, wattle_error *error) {
+    wt_short_text number = wt_number_text((double)*id, 15);
+    const char *texts[] = {number.text, plan};
+    long long present = 0;
+    bool ok = wt_db_ask(db, "SELECT count(*) FROM benches WHERE id = ?", texts, &present, error);
+    if (ok && !present) {
+        ok = wt_db_ask(db, "INSERT INTO benches (id, plan) VALUES (nullif(?, '0'), ?)", texts, NULL,
+                       error);
+        *id = sqlite3_last_insert_rowid(db->sql);
+    }
     return ok;
 }
 
@@ -71,7 +80,7 @@ bool wt_store_add(const char *path, const wattle_report *runs, size_t first_row,
     long long id = bench->id;
     bool ok = wt_db_open(&db, path, WT_DB_CREATE, error) &&
               wt_db_execute(&db, "BEGIN IMMEDIATE", error) &&
-              (id || !bench->plan || add_bench(&db, bench->plan, &id, error));
+              (!bench->plan || keep_plan(&db, bench->plan, &id, error));
     for (size_t row = first_row; ok && row < wattle_table_rows(runs->rows); row++) {
         ok = add_run(&db, runs, row, id, error);
     }
