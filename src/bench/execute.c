@@ -64,6 +64,17 @@ bool wt_session_rest(wt_session *session, double time_s) {
     return may_go_on(session) && attend(session, wt_now_s() + time_s);
 }
 
+static const char *advice(const wt_errand *errand, const wt_reply *result) {
+    enum { NOT_FOUND = 127 };
+    if (result->exit_status == NOT_FOUND && errand->problem && strchr(errand->problem, '=') &&
+        wt_script_runs_problem(errand->script)) {
+        return "a problem is never an assignment: to set a variable, write env {problem} PROGRAM";
+    }
+    return *errand->role ? "--show-output shows all that it prints"
+                         : "--show-output shows all that it prints; --ignore-failure measures it "
+                           "all the same";
+}
+
 bool wt_errand_fail(const wt_errand *errand, const wt_reply *result, wattle_error *error) {
     char how[80];
     if (result->signal) {
@@ -78,10 +89,8 @@ bool wt_errand_fail(const wt_errand *errand, const wt_reply *result, wattle_erro
     const char *errors = result->errors;
     size_t length = strlen(errors);
     const char *whole_line = length == WT_TAIL_BYTES - 1 ? strchr(errors, '\n') : NULL;
-    return wt_remedy(error, "%s%s--show-output shows all that it prints%s",
-                     whole_line ? whole_line + 1 : errors,
-                     length && errors[length - 1] != '\n' ? "\n" : "",
-                     *errand->role ? "" : "; --ignore-failure measures it all the same");
+    return wt_remedy(error, "%s%s%s", whole_line ? whole_line + 1 : errors,
+                     length && errors[length - 1] != '\n' ? "\n" : "", advice(errand, result));
 }
 
 bool wt_session_execute(wt_session *session, const wt_errand *errand, wt_request request,

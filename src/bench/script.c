@@ -25,6 +25,16 @@ bool wt_script_is_simple(const char *script) {
     return *script && !assigns && spaces < WT_MOST_WORDS;
 }
 
+bool wt_script_runs_problem(const char *script) {
+    for (const char *c = script; *c; c += strcspn(c, ";|&(\n")) {
+        c += strspn(c, ";|&(\n \t'\"");
+        if (at_placeholder(c)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void wt_script_words(const char *script, const char *problem, wt_text *words) {
     while (*(script += strspn(script, " "))) {
         while (*script && *script != ' ') {

@@ -9,6 +9,8 @@ enum { WT_MOST_WORDS = 250 };
 
 /* Whether it is only a program and its arguments, and so needs no shell. */
 bool wt_script_is_simple(const char *script);
+/* Whether a command in it seems to start with the problem, which is then taken for a program. */
+bool wt_script_runs_problem(const char *script);
 /* Appends each word of a simple script, and a NUL after it. `problem` may be NULL. */
 void wt_script_words(const char *script, const char *problem, wt_text *words);
 /* Appends the line for a shell that has the problem in $WATTLE_PROBLEM. */

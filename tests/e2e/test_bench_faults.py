@@ -35,6 +35,13 @@ class Failures(test_bench.BenchTest):
         result = self.wattle("bench", "--outcome", "echo many", "true", status=1)
         self.assertIn('printed "many", not a number', result.stderr)
 
+    def test_a_problem_that_was_meant_to_set_a_variable_is_pointed_to_env(self):
+        plan = ("bench", "--runs", 1, "--problems", "A=1")
+        for command in ("{problem} printenv A", "cd . && {problem} printenv A"):
+            self.assertIn("env {problem}", self.wattle(*plan, command, status=1).stderr)
+        self.assertNotIn("env {", self.wattle(*plan, "no-such-program {problem}", status=1).stderr)
+        self.wattle(*plan, "env {problem} printenv A")
+
     def test_a_failure_leaves_nothing_running(self):
         self.wattle("bench", "sleep 600 & echo $! > pid; false", status=1)
         self.assertFalse(is_running(int(self.lines("pid")[0])))
