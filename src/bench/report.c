@@ -47,7 +47,7 @@ static void say_unmeasured(wattle_report *report, const char *metric) {
     bool instead = strcmp(metric, "cpu_time_s") == 0;
     if (missing == runs) {
         wt_report_say(report, WT_BLOCK_SENTENCE, "No sensor measured energy%s.",
-                      instead ? ", so this is CPU time, with a rough estimate from it" : "");
+                      instead ? ", so this is CPU time" : "");
     } else if (missing > 0) {
         wt_report_say(report, WT_BLOCK_SENTENCE, "No sensor measured %zu of the %zu runs%s.",
                       missing, runs, instead ? ", so this is CPU time, not energy" : "");
@@ -70,9 +70,10 @@ static void take_opening(wattle_report *report, wattle_report *verdict, wt_block
     verdict->block_count = kept;
 }
 
-static wattle_report *judge(wattle_report *report, const wattle_compare_options *options) {
+static wattle_report *judge(wattle_report *report, const wattle_compare_options *options,
+                            const wt_short_names *names) {
     wattle_error cause = {0};
-    wattle_report *verdict = wt_compare_benchmark(report->rows, options, report, &cause);
+    wattle_report *verdict = wt_compare_benchmark(report->rows, options, names, report, &cause);
     if (!verdict) {
         wt_report_say(report, WT_BLOCK_ANSWER, "There is no verdict: %s", cause.message);
         fail(report, cause.status);
@@ -85,12 +86,16 @@ static void describe(wattle_report *report, const wt_roster *roster, const wt_co
     const char *first = wt_keys_get(&roster->tools, 0);
     size_t tools = roster->tools.count;
     wattle_compare_options options = wt_bench_comparison(report->rows, compare, first);
-    wt_report_title(report, "Benchmark of %s%s%s%s", first, tools > 1 ? " against " : "",
-                    tools > 1 ? wt_keys_get(&roster->tools, 1) : "",
+    wt_keys programs = {0};
+    bool shortened = course && wt_bench_shorten(course->plan, &programs);
+    const wt_keys *names = shortened ? &programs : &roster->tools;
+    wt_report_title(report, "Benchmark of %s%s%s%s", wt_keys_get(names, 0),
+                    tools > 1 ? " against " : "", tools > 1 ? wt_keys_get(names, 1) : "",
                     tools > 2 ? " and others" : "");
     const char *metric = wt_bench_metric(report->rows, &options);
     size_t blocks_before = report->block_count;
-    wattle_report *verdict = tools > 1 ? judge(report, &options) : NULL;
+    wattle_report *verdict =
+        tools > 1 ? judge(report, &options, &(wt_short_names){&roster->tools, names}) : NULL;
     bool led = verdict && report->block_count > blocks_before;
     if (tools == 1) {
         say_alone(report, roster, metric);
@@ -101,6 +106,11 @@ static void describe(wattle_report *report, const wt_roster *roster, const wt_co
     wt_report_set(report, report->document, "measured",
                   json_boolean(wt_bench_has_energy(report->rows)));
     wt_bench_tabulate(report, roster);
+    size_t baseline = wt_keys_find(&roster->tools, options.baseline, strlen(options.baseline));
+    wt_breakdown breakdown = {roster, names, baseline == WT_NO_KEY ? 0 : baseline,
+                              course ? course->plan->given : NULL};
+    wt_bench_break_down(report, &breakdown, metric);
+    wt_keys_free(&programs);
     if (course) {
         wt_course_describe(report, course, wt_bench_precision(report->rows, &options, tools));
     }

@@ -2,6 +2,7 @@
 #ifndef WT_BENCH_REPORT_H
 #define WT_BENCH_REPORT_H
 
+#include "base/units.h"
 #include "bench/pace.h"
 #include "bench/summary.h"
 #include "report/report.h"
@@ -30,6 +31,24 @@ void wt_course_describe(wattle_report *report, const wt_course *course, double p
 /* report_totals.c. The grid of commands, and its JSON. */
 void wt_bench_tabulate(wattle_report *report, const wt_roster *roster);
 void wt_bench_plot(wattle_report *report, const wt_roster *roster);
+/* "CPU time", or the column's name. */
+const char *wt_bench_heading(const char *column);
+/* "238 ms ± 4.6%" */
+void wt_bench_total_cell(wattle_report *report, wt_total total, wt_unit unit);
+
+/* report_problems.c. A row for each problem; only on the pages if there are many. */
+typedef struct {
+    const wt_roster *roster;
+    const wt_keys *names; /* of its tools, for the headers */
+    size_t baseline;
+    const wattle_bench_options *given; /* NULL for merged shards */
+} wt_breakdown;
+
+void wt_bench_break_down(wattle_report *report, const wt_breakdown *breakdown, const char *metric);
+
+/* report_names.c. Adds each command's program, or the name that it was given. False if those do
+ * not tell the commands apart. Free `names` either way. */
+bool wt_bench_shorten(const wt_plan *plan, wt_keys *names);
 
 /* report_warnings.c. Warns of what the runs were warned of, once each, and of outliers and drift.
  */

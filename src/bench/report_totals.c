@@ -4,6 +4,7 @@
 #include "report/plot.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     const char *column, *heading;
@@ -22,11 +23,18 @@ typedef struct {
     bool shown[FIGURES];
 } sheet;
 
-static void add_figure_cell(wattle_report *report, size_t index, wt_total total) {
-    wt_short_text value = wt_quantity(total.value, figures[index].unit);
-    if (index == ESTIMATE) {
-        wt_report_cell(report, "~%s", value.text);
-    } else if (total.margin > 0 && total.value != 0) {
+const char *wt_bench_heading(const char *column) {
+    for (size_t i = 0; i < FIGURES; i++) {
+        if (strcmp(column, figures[i].column) == 0) {
+            return figures[i].heading;
+        }
+    }
+    return column;
+}
+
+void wt_bench_total_cell(wattle_report *report, wt_total total, wt_unit unit) {
+    wt_short_text value = wt_quantity(total.value, unit);
+    if (total.margin > 0 && total.value != 0) {
         wt_report_cell(report, "%s ± %s", value.text,
                        wt_percent(total.margin / fabs(total.value)).text);
     } else {
@@ -59,7 +67,7 @@ static void add_grid(wattle_report *report, const wt_roster *roster, const sheet
         wt_report_cell(report, "%s", wt_keys_get(&roster->tools, tool));
         for (size_t i = 0; i < FIGURES; i++) {
             if (s->shown[i]) {
-                add_figure_cell(report, i, s->totals[i][tool]);
+                wt_bench_total_cell(report, s->totals[i][tool], figures[i].unit);
             }
         }
         if (s->shown[ENERGY]) {
@@ -104,7 +112,8 @@ static void add_json(wattle_report *report, const wt_roster *roster, const sheet
 void wt_bench_tabulate(wattle_report *report, const wt_roster *roster) {
     sheet s;
     for (size_t i = 0; i < FIGURES; i++) {
-        s.shown[i] = wt_bench_missing(roster->rows, figures[i].column) == 0;
+        /* An estimate is CPU time times a guess, and as one figure would pass for a reading. */
+        s.shown[i] = i != ESTIMATE && wt_bench_missing(roster->rows, figures[i].column) == 0;
         report->failed |= !wt_roster_totals(roster, figures[i].column, s.totals[i]);
     }
     add_grid(report, roster, &s);

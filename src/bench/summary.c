@@ -57,6 +57,10 @@ size_t wt_roster_tool(const wt_roster *roster, size_t row) {
     return tool_of_pair(roster, roster->pair_of_row[row]);
 }
 
+size_t wt_roster_pair(const wt_roster *roster, size_t tool, size_t problem) {
+    return wt_keys_find(&roster->pairs, (size_t[]){tool, problem}, 2 * sizeof(size_t));
+}
+
 void wt_roster_free(wt_roster *roster) {
     wt_keys_free(&roster->tools);
     wt_keys_free(&roster->problems);
@@ -68,8 +72,8 @@ void wt_roster_free(wt_roster *roster) {
 static bool is_shared(const wt_roster *roster, size_t pair) {
     size_t key[2];
     memcpy(key, wt_keys_get(&roster->pairs, pair), sizeof key);
-    for (key[0] = 0; key[0] < roster->tools.count; key[0]++) {
-        if (wt_keys_find(&roster->pairs, key, sizeof key) == WT_NO_KEY) {
+    for (size_t tool = 0; tool < roster->tools.count; tool++) {
+        if (wt_roster_pair(roster, tool, key[1]) == WT_NO_KEY) {
             return false;
         }
     }
@@ -80,6 +84,37 @@ typedef struct {
     double count, mean, squares;
 } moments;
 
+/* For each pair; NULL when out of memory. */
+static moments *find_moments(const wt_roster *roster, const char *column) {
+    moments *pairs = calloc(roster->pairs.count + 1, sizeof *pairs);
+    for (size_t row = 0; pairs && row < wattle_table_rows(roster->rows); row++) {
+        double value = wt_table_number_at(roster->rows, row, column);
+        moments *pair = &pairs[roster->pair_of_row[row]];
+        double step = value - pair->mean;
+        pair->mean += step / ++pair->count;
+        pair->squares += step * (value - pair->mean);
+    }
+    return pairs;
+}
+
+static double variance_of_mean(const moments *pair) {
+    return pair->count > 1 ? pair->squares / (pair->count - 1) / pair->count : NAN;
+}
+
+wt_total *wt_roster_means(const wt_roster *roster, const char *column) {
+    moments *pairs = find_moments(roster, column);
+    wt_total *means = pairs ? calloc(roster->pairs.count + 1, sizeof *means) : NULL;
+    for (size_t i = 0; means && i < roster->pairs.count; i++) {
+        double variance = variance_of_mean(&pairs[i]);
+        means[i].value = pairs[i].mean;
+        means[i].margin = variance > 0
+                              ? gsl_cdf_tdist_Pinv(0.975, pairs[i].count - 1) * sqrt(variance)
+                              : variance;
+    }
+    free(pairs);
+    return means;
+}
+
 /* Welch's interval for a sum of means, with Satterthwaite's degrees of freedom. */
 static void add_up(const wt_roster *roster, const moments *pairs, size_t tool, wt_total *total) {
     double variance = 0;
@@ -87,7 +122,7 @@ static void add_up(const wt_roster *roster, const moments *pairs, size_t tool, w
     for (size_t i = 0; i < roster->pairs.count; i++) {
         const moments *pair = &pairs[i];
         if (tool_of_pair(roster, i) == tool && is_shared(roster, i)) {
-            double part = pair->count > 1 ? pair->squares / (pair->count - 1) / pair->count : NAN;
+            double part = variance_of_mean(pair);
             total->value += pair->mean;
             total->problems++;
             variance += part;
@@ -103,16 +138,12 @@ static void add_up(const wt_roster *roster, const moments *pairs, size_t tool, w
 }
 
 bool wt_roster_totals(const wt_roster *roster, const char *column, wt_total *totals) {
-    moments *pairs = calloc(roster->pairs.count + 1, sizeof *pairs);
+    moments *pairs = find_moments(roster, column);
     for (size_t tool = 0; tool < roster->tools.count; tool++) {
         totals[tool] = (wt_total){.least = NAN, .most = NAN};
     }
     for (size_t row = 0; pairs && row < wattle_table_rows(roster->rows); row++) {
         double value = wt_table_number_at(roster->rows, row, column);
-        moments *pair = &pairs[roster->pair_of_row[row]];
-        double step = value - pair->mean;
-        pair->mean += step / ++pair->count;
-        pair->squares += step * (value - pair->mean);
         wt_total *total = &totals[wt_roster_tool(roster, row)];
         total->least = fmin(total->least, value);
         total->most = fmax(total->most, value);

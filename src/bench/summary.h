@@ -25,6 +25,8 @@ typedef struct {
 /* `tools`, which may be NULL, fixes the order of those in it. False when out of memory. */
 bool wt_roster_make(wt_roster *roster, const wattle_table *rows, const wt_keys *tools);
 size_t wt_roster_tool(const wt_roster *roster, size_t row);
+/* WT_NO_KEY if the tool has no run of the problem. */
+size_t wt_roster_pair(const wt_roster *roster, size_t tool, size_t problem);
 void wt_roster_free(wt_roster *roster);
 
 /* The mean run, summed over the problems that every tool ran. What is unknown is NAN. */
@@ -37,6 +39,8 @@ typedef struct {
 
 /* Fills one for each tool. False when out of memory. */
 bool wt_roster_totals(const wt_roster *roster, const char *column, wt_total *totals);
+/* The `value` and `margin` of the mean run of each pair, to be freed; NULL when out of memory. */
+wt_total *wt_roster_means(const wt_roster *roster, const char *column);
 
 /* The options with which compare reads these rows. `given` and `baseline` may be NULL. */
 wattle_compare_options wt_bench_comparison(const wattle_table *rows,

@@ -64,7 +64,7 @@ static const cli_option options[] = {
     {"problem", "TEXT", "one more problem, commas and all", CLI_REPEATS},
     {"problems-from", "FILE", "problems, one to a line; - is stdin", CLI_READS},
     {"prepare", "COMMAND", "run before each run, unmeasured; once, or for each", CLI_REPEATS},
-    {"outcome", "COMMAND", "run after each run; the number it prints is recorded", CLI_REPEATS},
+    {"outcome", "COMMAND", "prints what each run achieved; more must be better", CLI_REPEATS},
     {"precision", "PERCENT", "stop when the 95% interval is within this (2%)", CLI_ONCE},
     {"budget", "TIME", "or after this long (30s; 10min with --precision)", CLI_ONCE},
     {"runs", "N", "or run each command on each problem exactly N times", CLI_ONCE},
@@ -104,8 +104,9 @@ const cli_command cli_bench = {
         "and --resume goes on from there. --csv writes every run, for wattle compare.",
     .options = options,
     .examples = "wattle bench 'gzip -c data.tar' 'zstd -c data.tar'\n"
-                "wattle bench --name gzip --name xz --problems a.txt,b.txt \\\n"
-                "    --outcome 'wc -c < out' 'gzip -c {problem} > out' 'xz -c {problem} > out'\n"
+                "wattle bench --problems a.txt,b.txt \\\n"
+                "    --outcome 'echo $(($(wc -c < {problem}) - $(wc -c < out)))' \\\n"
+                "    'gzip -c {problem} > out' 'xz -c {problem} > out'   # per byte saved\n"
                 "ls *.txt | wattle bench --problems-from - 'gzip -c {problem}' 'xz -c {problem}'\n"
                 "wattle bench --prepare 'make clean' --budget 10min 'make -j4' 'make -j16'\n"
                 "wattle bench --fail-if-worse 5% ./old ./new",

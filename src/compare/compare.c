@@ -148,10 +148,11 @@ static bool apply_gate(wt_comparison *c, wattle_error *error) {
 }
 
 static wattle_report *compare(const wattle_table *const *tables, size_t table_count,
-                              const wattle_compare_options *options, wattle_report *opening,
-                              wattle_error *error) {
+                              const wattle_compare_options *options, const wt_short_names *names,
+                              wattle_report *opening, wattle_error *error) {
     wt_comparison c;
     bool ok = open_comparison(tables, table_count, options, &c, error);
+    c.data.short_names = names;
     ok = ok && wt_parallel(c.count, work_out, c.findings, error) && rank(&c, error) &&
          apply_gate(&c, error);
     c.totals_said = ok && opening && wt_compare_say_totals(&c, opening);
@@ -167,13 +168,14 @@ static wattle_report *compare(const wattle_table *const *tables, size_t table_co
 
 wattle_report *wattle_compare(const wattle_table *const *tables, size_t table_count,
                               const wattle_compare_options *options, wattle_error *error) {
-    return compare(tables, table_count, options, NULL, error);
+    return compare(tables, table_count, options, NULL, NULL, error);
 }
 
 wattle_report *wt_compare_benchmark(const wattle_table *table,
-                                    const wattle_compare_options *options, wattle_report *opening,
+                                    const wattle_compare_options *options,
+                                    const wt_short_names *names, wattle_report *opening,
                                     wattle_error *error) {
-    return compare(&table, 1, options, opening, error);
+    return compare(&table, 1, options, names, opening, error);
 }
 
 bool wt_compare_precision(const wattle_table *table, const wattle_compare_options *options,

@@ -3,6 +3,7 @@
 #define WT_COMPARE_DATASET_H
 
 #include "compare/column_meaning.h"
+#include "compare/for_bench.h"
 #include "compare/input.h"
 #include "table/column.h"
 
@@ -59,6 +60,7 @@ typedef struct {
     size_t source_count;
 
     wt_keys tools, problems;
+    const wt_short_names *short_names; /* or NULL */
     size_t baseline;
     wt_observation *runs;
     size_t run_count;

@@ -129,7 +129,7 @@ static void say_size(wattle_report *report, const wt_finding *f, bool briefly) {
                       measure.text, wt_metric_amount(size, s->break_even).text,
                       wt_metric_amount(size, s->break_even_low).text,
                       wt_metric_amount(size, s->break_even_high).text,
-                      wt_finding_tool(f, s->slope < 0 ? WT_CANDIDATE : WT_BASELINE));
+                      wt_tool_words(f, s->slope < 0 ? WT_CANDIDATE : WT_BASELINE));
     }
 }
 

@@ -21,8 +21,9 @@ static void add_cells(wattle_report *report, size_t count, const char *const *ce
 
 static void add_headers(wattle_report *report, const wt_finding *f, bool has_repeats) {
     bool runs = f->pairing.run_against_run;
-    const char *headers[] = {runs ? "Runs" : "Pairs",   "Typical", "95%", "P(lower)",
-                             runs ? "Means" : "Totals", "95%"};
+    const char *counted = runs ? "Runs" : wt_has_repeats(f) ? "Problems" : "Pairs";
+    const char *headers[] = {counted, "Typical", "95%", "P(lower)", runs ? "Means" : "Totals",
+                             "95%"};
     add_cells(report, 5 + has_repeats, headers);
 }
 
@@ -45,12 +46,20 @@ static void explain_marks(const wt_comparison *c) {
     }
 }
 
+/* An estimate is the middle of a wide range that the table does not hold. */
+static bool is_unasked_estimate(const wt_comparison *c, const wt_finding *f) {
+    return f->pairing.metric->role == WT_ROLE_ESTIMATE && f != c->headline &&
+           c->options.metric_count == 0;
+}
+
 void wt_say_metrics(const wt_comparison *c) {
     wattle_report *report = c->report;
     bool repeats = any_repeats(c);
     const char *headers[] = {"Metric", wt_finding_tool(c->headline, WT_BASELINE),
                              wt_finding_tool(c->headline, WT_CANDIDATE)};
-    wt_report_say(report, WT_BLOCK_HEADING, "Ratios of %s to %s", headers[2], headers[1]);
+    wt_report_say(report, WT_BLOCK_HEADING, "Ratios of %s to %s",
+                  wt_tool_words(c->headline, WT_CANDIDATE),
+                  wt_tool_words(c->headline, WT_BASELINE));
     wt_report_bare_grid(report, 8 + repeats);
     add_cells(report, 3, headers);
     add_headers(report, c->headline, repeats);
@@ -58,8 +67,11 @@ void wt_say_metrics(const wt_comparison *c) {
         if (f->pairing.count > 0) {
             wt_report_cell(report, "%s", f->pairing.metric->name);
             for (int side = 0; side < WT_SIDES; side++) {
-                wt_report_cell(report, "%s",
-                               wt_metric_amount(f->pairing.metric, f->suite.total[side]).text);
+                wt_report_cell(
+                    report, "%s",
+                    is_unasked_estimate(c, f)
+                        ? "-"
+                        : wt_metric_amount(f->pairing.metric, f->suite.total[side]).text);
             }
             add_ratios(report, f);
             if (repeats) {
@@ -142,7 +154,8 @@ void wt_say_ranking(const wt_comparison *c) {
     bool repeats = any_repeats(c);
     const char *baseline = wt_finding_tool(c->headline, WT_BASELINE);
     wt_report_say(report, WT_BLOCK_HEADING, "Ratios of %s to %s's",
-                  wt_metric_noun(c->headline->pairing.metric), baseline);
+                  wt_metric_noun(c->headline->pairing.metric),
+                  wt_tool_words(c->headline, WT_BASELINE));
     wt_report_bare_grid(report, 7 + repeats);
     add_cells(report, 2, (const char *[]){"Rank", "Tool"});
     add_headers(report, c->headline, repeats);

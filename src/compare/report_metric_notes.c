@@ -3,7 +3,7 @@
 
 static wt_phrase usage_words(const wt_finding *f, int side, const wt_usage *usage) {
     wt_phrase p;
-    const char *tool = wt_finding_tool(f, side);
+    const char *tool = wt_tool_words(f, side);
     if (usage->used == 0) {
         snprintf(p.text, sizeof p.text, "%.200s %s", tool,
                  usage->read ? "uses none" : "has no reading");

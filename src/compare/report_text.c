@@ -3,10 +3,6 @@
 
 #include <math.h>
 
-static const char *pair_noun(const wt_finding *f) {
-    return f->pairing.run_against_run ? "run" : "pair";
-}
-
 /* With so few, an interval that takes in 1 shows want of data, however far apart the tools were. */
 static bool is_too_few(const wt_finding *f) {
     return f->pairing.ratios.count < WT_LEAST_CHECKED_PAIRS && f->mu.low < 0 && f->mu.high > 0;
@@ -43,6 +39,9 @@ static void say_answer(wattle_report *report, const wt_finding *f, wt_block_kind
     if (p->run_against_run) {
         snprintf(basis, sizeof basis, "%zu run%s against %zu", p->runs[WT_CANDIDATE],
                  wt_plural(p->runs[WT_CANDIDATE]), p->runs[WT_BASELINE]);
+    } else if (wt_has_repeats(f)) {
+        snprintf(basis, sizeof basis, "%zu problem%s, %zu runs", p->count, wt_plural(p->count),
+                 p->runs[WT_BASELINE] + p->runs[WT_CANDIDATE]);
     } else {
         snprintf(basis, sizeof basis, "%zu pair%s", p->count, wt_plural(p->count));
     }
@@ -70,11 +69,14 @@ static void say_answer(wattle_report *report, const wt_finding *f, wt_block_kind
     wt_say_prior(report, f);
     wt_report_say(report, WT_BLOCK_SENTENCE,
                   "The chance that %s is the lower is %s; that the two are within %s, %s.",
-                  wt_finding_tool(f, WT_CANDIDATE), wt_chance_figure(f->p_lower).text,
+                  wt_tool_words(f, WT_CANDIDATE), wt_chance_figure(f->p_lower).text,
                   wt_margin_figure(p->data->options->rope).text, wt_chance_figure(f->p_equal).text);
-    wt_report_say(report, WT_BLOCK_SENTENCE, "%s, %s wins %s of the time (95%%: %s).",
+    wt_report_say(report, WT_BLOCK_SENTENCE, "%s, %s wins %s of the time.",
                   p->run_against_run ? "Run against run" : "On a new problem like these",
-                  wt_finding_tool(f, WT_CANDIDATE), wt_chance_figure(f->new_problem.p_lower).text,
+                  wt_tool_words(f, WT_CANDIDATE), wt_chance_figure(f->new_problem.p_lower).text);
+    wt_report_say(report, WT_BLOCK_SENTENCE, "%s, its %s is anywhere from %s.",
+                  p->run_against_run ? "In 95% of such runs" : "On 95% of such problems",
+                  wt_metric_noun(p->metric),
                   wt_change_range_words(f->new_problem.low, f->new_problem.high).text);
 }
 
@@ -124,7 +126,7 @@ static void say_outcome(wattle_report *report, const wt_finding *f) {
     }
     if (isnan(s->ratio)) {
         wt_report_say(report, WT_BLOCK_NOTE, "There is no ratio for each unit of %s: %s has none.",
-                      outcome->name, wt_finding_tool(f, s->outcome[WT_BASELINE] > 0));
+                      outcome->name, wt_tool_words(f, s->outcome[WT_BASELINE] > 0));
     } else {
         wt_report_say(report, WT_BLOCK_NOTE, "For each unit of %s, %s (%s).", outcome->name,
                       wt_verdict_words(f, s->ratio).text, interval_words(s).text);
@@ -132,7 +134,7 @@ static void say_outcome(wattle_report *report, const wt_finding *f) {
     for (int side = WT_SIDES; side-- > 0;) {
         if (s->outcome[side] > 0) {
             wt_report_say(
-                report, WT_BLOCK_SENTENCE, "%s: %s each, for %s in all.", wt_finding_tool(f, side),
+                report, WT_BLOCK_SENTENCE, "%s: %s each, for %s in all.", wt_tool_words(f, side),
                 wt_metric_amount(f->pairing.metric, s->total[side] / s->outcome[side]).text,
                 wt_metric_amount(outcome, s->outcome[side]).text);
         }
@@ -146,7 +148,7 @@ static void say_gates(const wt_comparison *c) {
             wt_report_say(
                 c->report, kind, "%s: the chance that %s is at least %s worse in %s, %s, is %s.",
                 f->p_worse >= WT_GATE_CHANCE ? "Regression" : "No regression shown",
-                wt_finding_tool(f, WT_CANDIDATE), wt_margin_figure(c->options.fail_if_worse).text,
+                wt_tool_words(f, WT_CANDIDATE), wt_margin_figure(c->options.fail_if_worse).text,
                 wt_metric_noun(f->pairing.metric),
                 isnan(f->suite.low)          ? "on a typical problem"
                 : f->pairing.run_against_run ? "on average"
@@ -161,23 +163,23 @@ static void say_plan(wattle_report *report, const wt_finding *f) {
     double more = f->pairs_needed - (double)f->pairing.ratios.count;
     wt_short_text precision = wt_margin_figure(f->pairing.data->options->precision);
     if (more > 0) {
-        wt_report_say(report, WT_BLOCK_NOTE,
-                      "To know the typical ratio within %s would take about %s more %s%s%s.",
-                      precision.text,
-                      (more < 1000 ? wt_number_text(more, 3) : wt_rounded(more)).text, pair_noun(f),
-                      more == 1 ? "" : "s", f->pairing.run_against_run ? " of each" : "");
+        wt_report_say(
+            report, WT_BLOCK_NOTE,
+            "To know the typical ratio within %s would take about %s more %s%s%s.", precision.text,
+            (more < 1000 ? wt_number_text(more, 3) : wt_rounded(more)).text, wt_pair_noun(f),
+            more == 1 ? "" : "s", f->pairing.run_against_run ? " of each" : "");
     } else {
         wt_report_say(report, WT_BLOCK_NOTE,
                       "The typical ratio is known within %s: no more %ss are needed.",
-                      precision.text, pair_noun(f));
+                      precision.text, wt_pair_noun(f));
     }
 }
 
 static bool say_one(const wt_comparison *c, wattle_error *error) {
     wattle_report *report = c->report;
     const wt_finding *f = c->headline;
-    wt_report_title(report, "%s against %s", wt_finding_tool(f, WT_CANDIDATE),
-                    wt_finding_tool(f, WT_BASELINE));
+    wt_report_title(report, "%s against %s", wt_tool_words(f, WT_CANDIDATE),
+                    wt_tool_words(f, WT_BASELINE));
     say_answer(report, f, WT_BLOCK_ANSWER);
     say_total(c, f);
     say_outcome(report, f);
@@ -200,7 +202,7 @@ static bool say_many(const wt_comparison *c, wattle_error *error) {
     wattle_report *report = c->report;
     const wt_finding *best = c->headline;
     wt_report_title(report, "%zu tools against %s", c->candidates,
-                    wt_finding_tool(best, WT_BASELINE));
+                    wt_tool_words(best, WT_BASELINE));
     size_t ranked = 1;
     for (const wt_finding *f = best; f < best + c->candidates; f++) {
         ranked += f->pairing.count > 0 && !f->suspect;
@@ -209,13 +211,13 @@ static bool say_many(const wt_comparison *c, wattle_error *error) {
     if (wt_baseline_place(c) > 0) {
         say_answer(report, best, WT_BLOCK_ANSWER);
         wt_report_say(report, WT_BLOCK_SENTENCE, "%s ranks first of the %zu tools%s.",
-                      wt_finding_tool(best, WT_CANDIDATE), ranked, which);
+                      wt_tool_words(best, WT_CANDIDATE), ranked, which);
     } else {
         wt_report_say(
             report, WT_BLOCK_ANSWER,
             "The baseline, %s, ranks first of the %zu tools%s in typical %s, and %s next.",
-            wt_finding_tool(best, WT_BASELINE), ranked, which, wt_metric_noun(best->pairing.metric),
-            wt_finding_tool(best, WT_CANDIDATE));
+            wt_tool_words(best, WT_BASELINE), ranked, which, wt_metric_noun(best->pairing.metric),
+            wt_tool_words(best, WT_CANDIDATE));
         say_answer(report, best, WT_BLOCK_SENTENCE);
     }
     say_total(c, best);
@@ -230,7 +232,7 @@ static bool say_many(const wt_comparison *c, wattle_error *error) {
     for (const wt_finding *f = best; f < best + c->candidates; f++) {
         if (f->pairing.count > 0 &&
             (wt_fails_a_check(f) || (f != best && (f->disagree || f->prior_matters)))) {
-            wt_report_say(report, WT_BLOCK_NOTE, "%s:", wt_finding_tool(f, WT_CANDIDATE));
+            wt_report_say(report, WT_BLOCK_NOTE, "%s:", wt_tool_words(f, WT_CANDIDATE));
             if (f != best) {
                 wt_say_prior(report, f);
                 wt_say_disagreement(report, f);

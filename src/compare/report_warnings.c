@@ -69,7 +69,7 @@ static void warn_of_prior(const wt_comparison *c) {
             &warning,
             "the prior moves %zu ratio%s by over 10%%: %s of %s is %s, but %s under a wide prior",
             count, wt_plural(count), first->pairing.metric->name,
-            wt_finding_tool(first, WT_CANDIDATE), wt_ratio_figure(exp(first->mu.median)).text,
+            wt_tool_words(first, WT_CANDIDATE), wt_ratio_figure(exp(first->mu.median)).text,
             wt_ratio_figure(exp(first->wide_mu.median)).text);
         wt_report_advise(c->report, wt_text_string(&warning),
                          "wattle compare takes that prior with --prior-sd 10 --prior-spread 10");
@@ -85,8 +85,7 @@ static void warn_of_few(const wt_comparison *c, const wt_finding *f) {
         snprintf(warning, sizeof warning,
                  "only %zu %s%s for %.200s: with so few, the typical ratio's interval is wide and "
                  "leans on the prior, and the model cannot be checked",
-                 count, f->pairing.run_against_run ? "run" : "pair", wt_plural(count),
-                 wt_finding_tool(f, WT_CANDIDATE));
+                 count, wt_pair_noun(f), wt_plural(count), wt_tool_words(f, WT_CANDIDATE));
         bool has_total = f->pairing.count > 1 && !isnan(f->suite.low);
         wt_report_advise(c->report, warning,
                          has_total ? "The total over these problems needs no more of them." : "");

@@ -57,6 +57,22 @@ wt_phrase wt_change_range_words(double low, double high) {
     return p;
 }
 
+const char *wt_tool_words(const wt_finding *finding, int side) {
+    const wt_short_names *names = finding->pairing.data->short_names;
+    const char *tool = wt_finding_tool(finding, side);
+    size_t index = names ? wt_keys_find(names->tools, tool, strlen(tool)) : WT_NO_KEY;
+    return index == WT_NO_KEY ? tool : wt_keys_get(names->names, index);
+}
+
+bool wt_has_repeats(const wt_finding *finding) {
+    const wt_pairing *p = &finding->pairing;
+    return p->runs[WT_BASELINE] + p->runs[WT_CANDIDATE] > 2 * p->count;
+}
+
+const char *wt_pair_noun(const wt_finding *finding) {
+    return finding->pairing.run_against_run ? "run" : wt_has_repeats(finding) ? "problem" : "pair";
+}
+
 wt_phrase wt_verdict_words(const wt_finding *finding, double ratio) {
     const wt_metric *metric = finding->pairing.metric;
     const char *verb = metric->unit == WT_JOULES    ? "uses"
@@ -65,9 +81,9 @@ wt_phrase wt_verdict_words(const wt_finding *finding, double ratio) {
     bool same = fabs(ratio - 1) < 5e-7;
     wt_phrase p;
     snprintf(p.text, sizeof p.text, "%.130s %s %.64s %.160s %s %.130s",
-             wt_finding_tool(finding, WT_CANDIDATE), verb,
+             wt_tool_words(finding, WT_CANDIDATE), verb,
              same ? "the same" : wt_change_words(ratio).text, wt_metric_noun(metric),
-             same || ratio >= 2 ? "as" : "than", wt_finding_tool(finding, WT_BASELINE));
+             same || ratio >= 2 ? "as" : "than", wt_tool_words(finding, WT_BASELINE));
     return p;
 }
 
@@ -76,7 +92,7 @@ wt_phrase wt_size_words(const wt_finding *finding) {
     bool own = size == finding->pairing.metric;
     wt_phrase p;
     snprintf(p.text, sizeof p.text, "%.200s%s%.200s",
-             own ? wt_finding_tool(finding, WT_BASELINE) : "", own ? "'s " : "",
+             own ? wt_tool_words(finding, WT_BASELINE) : "", own ? "'s " : "",
              wt_metric_noun(size));
     return p;
 }

@@ -12,6 +12,11 @@ typedef struct {
 wt_phrase wt_change_words(double ratio);
 /* "19% to 34% less", "3.1% less to 12% more" */
 wt_phrase wt_change_range_words(double low, double high);
+/* What a sentence calls a tool. Tables and data have wt_finding_tool. */
+const char *wt_tool_words(const wt_finding *finding, int side);
+bool wt_has_repeats(const wt_finding *finding);
+/* What each ratio is of: "run", "pair", or "problem" where "pair" could be taken for two runs. */
+const char *wt_pair_noun(const wt_finding *finding);
 /* "gpu uses 27% less energy than cpu" */
 wt_phrase wt_verdict_words(const wt_finding *finding, double ratio);
 /* What stands for a problem's size: a column, or "cpu's energy". */

@@ -11,14 +11,21 @@
 
 enum { WIDEST_TEXT = 48 };
 
-static bool is_estimate(const wattle_table *rows, size_t row) {
-    return isnan(wt_table_number_at(rows, row, "energy_j")) &&
-           !isnan(wt_table_number_at(rows, row, "estimated_energy_j"));
+static wt_short_text energy(const wattle_table *rows, size_t row) {
+    return wt_quantity(wt_table_number_at(rows, row, "energy_j"), WT_JOULES);
 }
 
-static wt_short_text energy(const wattle_table *rows, size_t row) {
-    const char *name = is_estimate(rows, row) ? "estimated_energy_j" : "energy_j";
-    return wt_quantity(wt_table_number_at(rows, row, name), WT_JOULES);
+/* An estimate is shown as its range or not at all. False if that is not what the run has. */
+static bool add_estimate_cell(wattle_report *report, size_t row) {
+    const json_t *estimate = json_object_get(json_array_get(report->row_extras, row), "estimate");
+    double low_j = wt_number_at(estimate, "low");
+    double high_j = wt_number_at(estimate, "high");
+    bool shown = isnan(wt_table_number_at(report->rows, row, "energy_j")) && low_j <= high_j;
+    if (shown) {
+        wt_report_cell(report, "~%s to %s", wt_quantity(low_j, WT_JOULES).text,
+                       wt_quantity(high_j, WT_JOULES).text);
+    }
+    return shown;
 }
 
 static void add_short_cell(wattle_report *report, const char *text) {
@@ -62,17 +69,18 @@ static void add_lines(wattle_report *report, size_t first) {
     bool any_estimate = false;
     bool any_partial = false;
     for (size_t row = first; row < wattle_table_rows(rows); row++) {
-        const char *mark = is_estimate(rows, row)                   ? "~"
-                           : wt_table_flag_at(rows, row, "partial") ? ">"
-                                                                    : "";
-        any_estimate |= *mark == '~';
-        any_partial |= *mark == '>';
         wt_report_cell(report, "%s", wt_table_text_at(rows, row, "id"));
         wt_report_cell(report, "%s",
                        wt_moment_local(wt_table_text_at(rows, row, "recorded_at")).text);
         wt_report_cell(report, "%s",
                        wt_quantity(wt_table_number_at(rows, row, "time_s"), WT_SECONDS).text);
-        wt_report_cell(report, "%s%s", mark, energy(rows, row).text);
+        if (add_estimate_cell(report, row)) {
+            any_estimate = true;
+        } else {
+            bool partial = wt_table_flag_at(rows, row, "partial");
+            any_partial |= partial;
+            wt_report_cell(report, "%s%s", partial ? ">" : "", energy(rows, row).text);
+        }
         for (size_t i = 0; i < count; i++) {
             add_short_cell(report, wt_table_text_at(rows, row, names[i]));
         }

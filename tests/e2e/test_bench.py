@@ -70,6 +70,37 @@ class Verdict(BenchTest):
         self.assertIn("uses 1.00 J of cpu_j a run", text)
         self.wattle(*FIXED, "--runs", 1, "--metric", "gpu_j", "true", status=2)
 
+    def test_each_problem_has_a_row_in_the_order_given(self):
+        package = self.zone("intel-rapl:0", "package-0")
+        commands = spend(package, "{problem} * 1000000"), spend(package, 2 * 10**6)
+        plan = (*FIXED, "--name", "old", "--name", "new", *commands, "--html", "page.html")
+        few = (*plan, "--runs", 2, "--problems", "8,1,4", "--outcome", "echo {problem}")
+        text = self.wattle(*few).stdout
+        self.assertRegex(text, r"\n +8 +8.00 J +2.00 J +0.250\n +1 +1.00 J +2.00 J +2.00\n +4 ")
+        self.assertRegex(text, r"outcome of a run.*\n +8 +8\S* +8\S* +1.00\n")
+        self.assertIn("3 problems, 12 runs", text)
+        self.assertNotIn("pairs", text)
+        text = self.wattle(*few, "--baseline", "new").stdout
+        self.assertRegex(text, r"old ratio\n +8 +8.00 J +2.00 J +4.00\n")
+        many = ",".join(map(str, range(1, 14)))
+        self.assertNotIn("of a run", self.wattle(*plan, "--runs", 1, "--problems", many).stdout)
+        self.assertIn("13.0 J", (self.folder / "page.html").read_text())
+
+    def test_sentences_name_the_programs_where_those_tell_the_commands_apart(self):
+        cases = {
+            ("true a", "echo b"): ("echo", "true"),
+            ("true a", "true b"): ("true b", "true a"),
+            ("true a", "env echo b"): ("env echo b", "true a"),
+            ("true a", "echo b | cat"): ("echo b | cat", "true a"),
+            ("--name", "x 1", "--name", "y 2", "true", "echo"): ("y 2", "x 1"),
+        }
+        for args, (candidate, baseline) in cases.items():
+            text = self.wattle(*FIXED, "--runs", 2, "--metric", "time_s", *args).stdout
+            self.assertIn(f"{candidate} takes ", text)
+            self.assertRegex(text, rf"(than|as) {baseline} (on|in) ")
+        document = self.json(*FIXED, "--runs", 2, "true a", "echo b")
+        self.assertEqual(document["comparisons"][0]["candidate"], "echo b")
+
     def test_a_regression_fails_the_gate(self):
         gated = (*FIXED, "--runs", 4, *self.rivals(), "--fail-if-worse", "5%")
         self.wattle(*gated)
@@ -82,6 +113,7 @@ class Verdict(BenchTest):
     def test_with_no_sensor_it_compares_cpu_time_and_says_so(self):
         result = self.wattle("bench", "--runs", 3, "true", "true", "--csv", "runs.csv")
         self.assertIn("No sensor measured energy", result.stdout)
+        self.assertNotRegex(result.stdout + self.wattle("compare", "runs.csv").stdout, r"\d \w?J")
         document = self.json("bench", "--runs", 3, "true", "true")
         self.assertFalse(document["measured"])
         self.assertEqual(document["comparisons"][0]["metric"], "cpu_time_s")

@@ -35,6 +35,7 @@ class Answers(CompareTest):
             r"^gpu uses \d\d% less energy than cpu on a typical problem "
             r"\(95%: \d\d% to \d\d% less; 150 pairs\)",
         )
+        self.assertRegex(text, r"wins \d+% of the time\.\nOn 95% of such problems, its energy is")
         for part in "On a new problem", "On exactly these", "Histogram", "Q-Q", "Outliers: none":
             self.assertIn(part, text)
 

@@ -5,11 +5,12 @@ import csv
 import io
 import json
 import resource
+import shlex
 import sqlite3
 
 from faults import stepped_clock
 from machines import MachineTest
-from support import ROOT, CommandTest
+from support import ROOT, WATTLE, CommandTest
 
 ONE_RUN = ("bench", "--runs", 1, "--warmup", 0, "true")
 
@@ -42,7 +43,9 @@ class Listing(CommandTest):
         self.assertEqual(lines[0], f"3 runs in {self.store}")
         self.assertRegex(lines[3], r"1 +2025-03-01 04:00 +2.50 s +10[01] J .*gzip -9 a.tar")
         self.assertIn(">30.0 J", lines[4])
-        self.assertIn("~62.0 J", lines[5])
+        self.assertNotIn(" J", lines[5])  # its estimate was kept without a range
+        self.wattle(*ONE_RUN)
+        self.assertRegex(self.wattle("runs", "--last", 1).stdout, r"~\S+ \w?J to \S+ \w?J")
 
     def test_a_long_list_shows_the_newest_but_files_hold_all(self):
         self.wattle("bench", "--runs", 30, "true")
@@ -133,6 +136,18 @@ class Listing(CommandTest):
         self.wattle("runs", "delete", "--bench", "last")
         for file in self.store.parent.iterdir():
             self.assertEqual(file.read_bytes().count(b"password"), 0)
+
+    def test_a_benchmark_that_is_deleted_while_it_runs_keeps_its_number(self):
+        """Its third run deletes the first two, and makes another benchmark."""
+        wattle = shlex.quote(WATTLE)
+        meddle = f"{wattle} runs delete --all; {wattle} bench --runs 1 true"
+        command = f"echo >> log; [ $(wc -l < log) != 3 ] || {{ {meddle}; }}"
+        plan = ("bench", "--runs", 4, "--warmup", 0, "--window", 0, command)
+        self.assertEqual(self.json(*plan)["bench"], 1)
+        self.assertEqual([row["bench"] for row in self.rows("runs")], ["2", "1", "1"])
+        resumed = self.json(*plan, "--resume")
+        self.assertEqual((resumed["bench"], len(resumed["runs"])), (1, 4))
+        self.assertEqual((self.folder / "log").read_text().count("\n"), 6)
 
 
 class Formats(CommandTest):
