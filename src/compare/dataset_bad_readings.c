@@ -138,14 +138,20 @@ static void add_up(wt_dataset *data, wt_metric *sum, const bool *failed) {
     }
 }
 
+/* An outcome can be a loss, as when a compressor makes a file larger. To leave that run out would
+ * hide what it cost. */
 static void screen_outcome(wt_dataset *data, const bool *failed) {
-    double *values = data->outcome.values;
-    for (size_t i = 0; values && i < data->run_count; i++) {
-        if (!failed[i] && !(values[i] >= 0)) {
-            wt_flaw_kind kind = isnan(values[i]) ? WT_FLAW_MISSING : WT_FLAW_NEGATIVE;
-            wt_dataset_flaw(data, (wt_flaw){kind, data->runs[i], &data->outcome, values[i], NAN});
-            values[i] = NAN;
+    const wt_metric *outcome = &data->outcome;
+    size_t losses = 0;
+    for (size_t i = 0; outcome->values && i < data->run_count; i++) {
+        if (!failed[i] && isnan(outcome->values[i])) {
+            wt_dataset_flaw(data, (wt_flaw){WT_FLAW_MISSING, data->runs[i], outcome, NAN, NAN});
         }
+        losses += !failed[i] && outcome->values[i] < 0;
+    }
+    if (losses > 0) {
+        wt_report_warn(data->report, "%s is negative in %zu run%s, and counts there as a loss",
+                       outcome->name, losses, wt_plural(losses));
     }
 }
 

@@ -54,6 +54,8 @@ typedef struct {
 
 /* `outcomes` is NULL, or has a value for each run. */
 wt_suite wt_suite_of(const wt_pairing *pairing, const double *outcomes);
+/* A side's total for each unit of its outcome; NAN unless that is above 0. */
+double wt_suite_each(const wt_suite *suite, int side);
 /* NAN without repeats. */
 double wt_suite_chance_above(const wt_suite *suite, double ratio);
 

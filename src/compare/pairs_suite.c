@@ -147,7 +147,7 @@ wt_suite wt_suite_of(const wt_pairing *pairing, const double *outcomes) {
     }
     s.ratio = s.total[WT_CANDIDATE] / s.total[WT_BASELINE] *
               (s.outcome[WT_BASELINE] / s.outcome[WT_CANDIDATE]);
-    if (!isfinite(s.ratio) || s.ratio == 0) {
+    if (!isfinite(s.ratio) || s.ratio <= 0 || s.outcome[WT_BASELINE] < 0) {
         s.ratio = NAN;
         return s;
     }
@@ -165,6 +165,10 @@ wt_suite wt_suite_of(const wt_pairing *pairing, const double *outcomes) {
         set_interval(&s, n);
     }
     return s;
+}
+
+double wt_suite_each(const wt_suite *suite, int side) {
+    return suite->outcome[side] > 0 ? suite->total[side] / suite->outcome[side] : NAN;
 }
 
 double wt_suite_chance_above(const wt_suite *suite, double ratio) {

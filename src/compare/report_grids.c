@@ -141,8 +141,7 @@ static void say_outcomes(const wt_comparison *c) {
         const wt_suite *s = &f->per_outcome;
         wt_report_cell(report, "%s", wt_finding_tool(f, WT_CANDIDATE));
         for (int side = WT_SIDES; side-- > 0;) {
-            wt_report_cell(report, "%s",
-                           wt_metric_amount(metric, s->total[side] / s->outcome[side]).text);
+            wt_report_cell(report, "%s", wt_metric_amount(metric, wt_suite_each(s, side)).text);
         }
         wt_report_cell(report, "%s", wt_ratio_figure(s->ratio).text);
         wt_report_cell(report, "%s", wt_range_figure(s->low, s->high).text);

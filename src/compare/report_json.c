@@ -62,12 +62,12 @@ static void add_totals(wattle_report *report, json_t *entry, const wt_finding *f
     wt_report_set(report, suite, "disagrees", json_boolean(f->disagree));
     if (f->pairing.data->outcome.values) {
         s = &f->per_outcome;
-        json_t *outcome = ADD_OBJECT(
-            report, entry, "per_outcome", {"ratio", s->ratio}, {"low", s->low}, {"high", s->high},
-            {"baseline", s->total[WT_BASELINE] / s->outcome[WT_BASELINE]},
-            {"candidate", s->total[WT_CANDIDATE] / s->outcome[WT_CANDIDATE]},
-            {"baseline_outcome", s->outcome[WT_BASELINE]},
-            {"candidate_outcome", s->outcome[WT_CANDIDATE]});
+        json_t *outcome =
+            ADD_OBJECT(report, entry, "per_outcome", {"ratio", s->ratio}, {"low", s->low},
+                       {"high", s->high}, {"baseline", wt_suite_each(s, WT_BASELINE)},
+                       {"candidate", wt_suite_each(s, WT_CANDIDATE)},
+                       {"baseline_outcome", s->outcome[WT_BASELINE]},
+                       {"candidate_outcome", s->outcome[WT_CANDIDATE]});
         wt_report_set(report, outcome, "column", wt_json_text(f->pairing.data->outcome.name));
     }
 }
@@ -162,8 +162,8 @@ static void add_row(wattle_table *rows, const wt_finding *f) {
     }
     if (f->pairing.data->outcome.values) {
         const wt_suite *s = &f->per_outcome;
-        wattle_table_set_number(rows, row, "baseline_per_outcome", s->total[0] / s->outcome[0]);
-        wattle_table_set_number(rows, row, "candidate_per_outcome", s->total[1] / s->outcome[1]);
+        wattle_table_set_number(rows, row, "baseline_per_outcome", wt_suite_each(s, 0));
+        wattle_table_set_number(rows, row, "candidate_per_outcome", wt_suite_each(s, 1));
         wattle_table_set_number(rows, row, "per_outcome_ratio", s->ratio);
     }
 }

@@ -133,10 +133,10 @@ static void say_outcome(wattle_report *report, const wt_finding *f) {
     }
     for (int side = WT_SIDES; side-- > 0;) {
         if (s->outcome[side] > 0) {
-            wt_report_say(
-                report, WT_BLOCK_SENTENCE, "%s: %s each, for %s in all.", wt_tool_words(f, side),
-                wt_metric_amount(f->pairing.metric, s->total[side] / s->outcome[side]).text,
-                wt_metric_amount(outcome, s->outcome[side]).text);
+            wt_report_say(report, WT_BLOCK_SENTENCE, "%s: %s each, for %s in all.",
+                          wt_tool_words(f, side),
+                          wt_metric_amount(f->pairing.metric, wt_suite_each(s, side)).text,
+                          wt_metric_amount(outcome, s->outcome[side]).text);
         }
     }
 }

@@ -103,6 +103,17 @@ class Answers(CompareTest):
         again = self.first(self.table([row[1:] for row in sorted(rows)], "tool,energy_j"))
         self.assert_near(again["ratio"]["low"], c["ratio"]["low"], 1e-9)
 
+    def test_a_negative_outcome_is_a_loss_and_its_energy_counts(self):
+        header = "problem,tool,energy_j,saved"
+        losses = [("b", "old", 30, -2), ("b", "new", 10, -1)]
+        rows = [("a", "old", 10, 10), ("a", "new", 10, 11), *losses]
+        args = self.table(rows, header), "--outcome", "saved"
+        each = self.first(*args)["per_outcome"]
+        self.assertEqual((each["baseline"], each["candidate"]), (5, 2))
+        self.assertIn("saved is negative in 2 runs", self.warnings(*args))
+        each = self.first(self.table(losses, header), "--outcome", "saved")["per_outcome"]
+        self.assertEqual((each["ratio"], each["baseline"]), (None, None))
+
     def test_an_outcome_gives_the_energy_for_each_unit(self):
         rows = [("p", "a", 10, 0), ("q", "a", 30, 4), ("p", "b", 20, 5), ("q", "b", 40, 7)]
         args = self.table(rows, "problem,tool,energy_j,faults"), "--outcome", "faults"
