@@ -37,7 +37,7 @@ wt_entry wt_entry_of(const wattle_predict_options *options, const wt_question *q
         e.first_token_s = s->first_token_s;
         e.token_s = s->token_s;
         e.power_w = s->power_w;
-        e.throughput = s->rate * wt_question_yield(question).count / question->pass.batch;
+        e.throughput = options->rate > 0 ? NAN : e.throughput; /* the rate has set it */
     } else {
         e.starts_together = wt_batches_continuously(question) && !isnan(e.token_s);
     }

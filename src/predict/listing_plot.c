@@ -5,7 +5,12 @@
 
 #include <string.h>
 
-enum { MOST_PLOTTED = 1000, MOST_COLOURS = 6 };
+/* A sixth series would be blue circles, like the first. */
+enum { MOST_PLOTTED = 1000, MOST_COLOURS = 5 };
+
+static const char *gpu_of(const wt_listing *l, size_t row) {
+    return *wt_listing_gpu(l, row) ? wt_listing_gpu(l, row) : "choices";
+}
 
 void wt_listing_plot(const wt_listing *l) {
     char label[64];
@@ -21,14 +26,18 @@ void wt_listing_plot(const wt_listing *l) {
     wt_series *by_gpu[MOST_COLOURS] = {NULL};
     wt_series *unsuited = wt_plot_series(plot, WT_SERIES_EXCLUDED, "too slow or too large");
     wt_text name = {0};
+    for (size_t i = 0; i < l->count && i < MOST_PLOTTED && l->entries[i].verdict == WT_SUITS; i++) {
+        wt_keys_add(&gpus, gpu_of(l, i), strlen(gpu_of(l, i)));
+    }
+    size_t named = gpus.count > MOST_COLOURS ? MOST_COLOURS - 1 : MOST_COLOURS;
     for (size_t i = 0; i < l->count && i < MOST_PLOTTED; i++) {
         const wt_entry *e = &l->entries[i];
-        const char *gpu = *wt_listing_gpu(l, i) ? wt_listing_gpu(l, i) : "choices";
+        const char *gpu = gpu_of(l, i);
         size_t colour = wt_keys_add(&gpus, gpu, strlen(gpu));
         colour = colour < MOST_COLOURS ? colour : MOST_COLOURS - 1;
         if (e->verdict == WT_SUITS && !by_gpu[colour]) {
             by_gpu[colour] =
-                wt_plot_series(plot, WT_SERIES_POINTS, colour + 1 < MOST_COLOURS ? gpu : "others");
+                wt_plot_series(plot, WT_SERIES_POINTS, colour < named ? gpu : "others");
         }
         wt_series *into = e->verdict != WT_SUITS ? unsuited
                           : i > 0                ? by_gpu[colour]

@@ -2,10 +2,14 @@
 
 #include <string.h>
 
-const char *wt_listing_cell(const wt_listing *l, size_t input, size_t row) {
-    const char *text = wattle_table_text(l->report->rows, row, l->varying[input].index);
+static const char *short_cell(const wt_listing *l, size_t row, size_t column) {
+    const char *text = wattle_table_text(l->report->rows, row, column);
     const char *slash = strrchr(text, '/');
     return slash && slash[1] && strcmp(slash + 1, "config.json") != 0 ? slash + 1 : text;
+}
+
+const char *wt_listing_cell(const wt_listing *l, size_t input, size_t row) {
+    return short_cell(l, row, l->varying[input].index);
 }
 
 void wt_listing_find_varying(wt_listing *l) {
@@ -21,6 +25,7 @@ void wt_listing_find_varying(wt_listing *l) {
         }
         l->names[l->varying_count] = wt_input_columns[input];
         l->varying_count += varies;
+        l->shared[input] = present && !varies ? c->index : WT_NO_COLUMN;
     }
     l->each = l->entries[0].each;
     for (size_t i = 0; l->each && i < l->count; i++) {
@@ -28,14 +33,30 @@ void wt_listing_find_varying(wt_listing *l) {
     }
 }
 
+/* A number means nothing without its input's name. */
+static void add_to_name(wt_text *name, const char *input, const char *text) {
+    double number = 0;
+    bool is_number = wt_number_parse(text, &number);
+    wt_text_printf(name, "%s%s%s%s", name->length && *text ? ", " : "", is_number ? input : "",
+                   is_number ? " " : "", text);
+}
+
 void wt_listing_name_row(const wt_listing *l, size_t row, wt_text *name) {
     name->length = 0;
     for (size_t i = 0; i < l->varying_count; i++) {
-        const char *text = wt_listing_cell(l, i, row);
-        double number = 0;
-        bool is_number = wt_number_parse(text, &number);
-        wt_text_printf(name, "%s%s%s%s", name->length && *text ? ", " : "",
-                       is_number ? l->names[i] : "", is_number ? " " : "", text);
+        add_to_name(name, l->names[i], wt_listing_cell(l, i, row));
+    }
+}
+
+void wt_listing_name_shared(const wt_listing *l, wt_text *name) {
+    for (int subjects = 1; subjects >= 0; subjects--) { /* what is predicted comes first */
+        for (wt_input i = 0; i < WT_INPUT_COUNT; i++) {
+            bool is_subject = i == WT_IN_MODEL || i == WT_IN_WORKLOAD || i == WT_IN_KERNEL;
+            if (is_subject == subjects && l->shared[i] != WT_NO_COLUMN) {
+                add_to_name(name, wattle_table_column_name(l->report->rows, l->shared[i]),
+                            short_cell(l, 0, l->shared[i]));
+            }
+        }
     }
 }
 

@@ -13,7 +13,8 @@ typedef struct {
     wt_column varying[WT_INPUT_COUNT]; /* the inputs in which the rows differ */
     const char *names[WT_INPUT_COUNT];
     size_t varying_count;
-    const char *each; /* that all the entries share; else NULL */
+    size_t shared[WT_INPUT_COUNT]; /* each input's column if all rows agree, or WT_NO_COLUMN */
+    const char *each;              /* that all the entries share; else NULL */
 } wt_listing;
 
 void wt_listing_find_varying(wt_listing *l);
@@ -21,6 +22,8 @@ void wt_listing_find_varying(wt_listing *l);
 const char *wt_listing_cell(const wt_listing *l, size_t input, size_t row);
 /* "h100-sxm, batch 64". */
 void wt_listing_name_row(const wt_listing *l, size_t row, wt_text *name);
+/* Appends what the rows have in common: "qwen3-8b, vllm, decode, tokens 1000". */
+void wt_listing_name_shared(const wt_listing *l, wt_text *name);
 /* "" if the rows do not differ in it. */
 const char *wt_listing_gpu(const wt_listing *l, size_t row);
 

@@ -48,10 +48,12 @@ static void say_best(const wt_listing *l) {
                       best->verdict != WT_TOO_LARGE ? "both fits and meets the limits"
                                                     : "fits in memory");
     } else {
+        bool doubtful = best->basis != WT_CALIBRATED;
         wt_report_say(l->report, WT_BLOCK_ANSWER,
-                      "Least energy of %zu choices%s: %s, at %s%s (90%%: %s to %s)", l->count,
+                      "Least energy of %zu choices%s: %s, at %s%s (%s%s90%%: %s to %s)", l->count,
                       wt_has_limits(l->options) ? ", within the limits" : "", wt_text_string(&name),
                       wt_quantity(best->each_j, WT_JOULES).text, wt_per(best->each).text,
+                      doubtful ? wt_basis_name(best->basis) : "", doubtful ? "; " : "",
                       wt_quantity(best->each_j / best->factor, WT_JOULES).text,
                       wt_quantity(best->each_j * best->factor, WT_JOULES).text);
         wt_site_describe(l->report, l->options, &best->site);
@@ -101,7 +103,7 @@ static wt_short_text figure_text(const wt_entry *entry, const figure *f) {
         snprintf(text.text, sizeof text.text, "%.32s GiB", wt_rounded(value / 0x1p30).text);
         return text;
     }
-    return f->unit == WT_PLAIN && value == floor(value) ? wt_fixed(value, 0)
+    return f->unit == WT_PLAIN && value == floor(value) ? wt_number_text(value, 15)
                                                         : wt_quantity(value, f->unit);
 }
 
@@ -131,7 +133,7 @@ static bool is_shown(const wt_listing *l, const figure *f, size_t shown) {
 /* Past the first `shown`, only each GPU's best row is, in a ranking. */
 static void show_grid(const wt_listing *l, size_t shown, bool ranked) {
     wt_keys gpus = {0};
-    static const char *const verdicts[] = {"", ", too slow", ", too much memory", ", does not fit"};
+    static const char *const verdicts[] = {"", "too slow", "too much memory", "does not fit"};
     enum { FIGURES = WT_COUNT(figures) };
     wattle_report *report = l->report;
     const figure *columns[FIGURES];
@@ -140,23 +142,39 @@ static void show_grid(const wt_listing *l, size_t shown, bool ranked) {
         columns[count] = &figures[f];
         count += is_shown(l, &figures[f], shown);
     }
-    wt_report_bare_grid(report, l->varying_count + count + 3);
-    for (size_t i = 0; i < l->varying_count + count; i++) {
-        wt_report_cell(report, "%s",
-                       i < l->varying_count ? l->names[i] : columns[i - l->varying_count]->header);
+    size_t rows = ranked ? l->count : shown;
+    bool any_ruled_out = false;
+    for (size_t row = 0; row < rows; row++) {
+        any_ruled_out |= l->entries[row].verdict != WT_SUITS;
+    }
+    wt_report_bare_grid(report, l->varying_count + any_ruled_out + count + 3);
+    for (size_t i = 0; i < l->varying_count; i++) {
+        wt_report_cell(report, "%s", l->names[i]);
+    }
+    if (any_ruled_out) {
+        wt_report_cell(report, "Ruled out");
+    }
+    for (size_t f = 0; f < count; f++) {
+        wt_report_cell(report, "%s", columns[f]->header);
     }
     wt_report_cell(report, "Energy%s", wt_per(l->each).text);
     wt_report_cell(report, "90%% interval");
     wt_report_cell(report, "Basis");
-    for (size_t row = 0; row < (ranked ? l->count : shown); row++) {
+    for (size_t row = 0; row < rows; row++) {
         const wt_entry *e = &l->entries[row];
         size_t seen = gpus.count;
         if (wt_keys_add(&gpus, wt_listing_gpu(l, row), strlen(wt_listing_gpu(l, row))) != seen &&
             row >= shown) {
             continue;
         }
+        if (ranked && e->verdict != WT_SUITS) {
+            wt_report_faint_rows(report);
+        }
         for (size_t i = 0; i < l->varying_count; i++) {
             wt_report_cell(report, "%s", wt_listing_cell(l, i, row));
+        }
+        if (any_ruled_out) {
+            wt_report_cell(report, "%s", verdicts[e->verdict]);
         }
         for (size_t f = 0; f < count; f++) {
             wt_report_cell(report, "%s", figure_text(e, columns[f]).text);
@@ -165,7 +183,7 @@ static void show_grid(const wt_listing *l, size_t shown, bool ranked) {
                        l->each ? "" : wt_per(e->each).text);
         wt_report_cell(report, "%s to %s", wt_quantity(e->each_j / e->factor, WT_JOULES).text,
                        wt_quantity(e->each_j * e->factor, WT_JOULES).text);
-        wt_report_cell(report, "%s%s", wt_basis_name(e->basis), verdicts[e->verdict]);
+        wt_report_cell(report, "%s", wt_basis_name(e->basis));
     }
     wt_keys_free(&gpus);
 }
@@ -193,7 +211,12 @@ void wt_list_entries(wattle_report *report, const wattle_predict_options *option
                      const wt_entry *entries, size_t count, bool ranked) {
     wt_listing l = {report, options, entries, count, .varying_count = 0};
     wt_listing_find_varying(&l);
-    wt_report_title(report, "%zu predictions", count);
+    wt_text shared = {0};
+    wt_listing_name_shared(&l, &shared);
+    wt_report_title(report, "%zu predictions%s%s", count, shared.length ? " for " : "",
+                    wt_text_string(&shared));
+    report->failed |= shared.failed;
+    wt_text_free(&shared);
     if (ranked) {
         say_best(&l);
         wt_say_limits(report, options, entries, count);

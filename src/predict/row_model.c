@@ -152,13 +152,14 @@ static void check_memory(wt_row *r, wt_question *q) {
     if (can_split(q->model, more.tp)) {
         snprintf(remedy, sizeof remedy, "it would with --tp %.0f", more.tp);
     }
-    wt_row_caution(
-        r, q->model,
-        "%s would not fit: it needs at least %s GiB a GPU (weights %s, %s %s), and %s has %s; %s",
-        q->subject, gib(need.all).text, gib(need.weights).text,
-        need.cache > need.activations ? "KV cache" : "activations",
-        gib(fmax(need.cache, need.activations)).text, q->gpu->name,
-        wt_number_text(q->gpu->memory_gib, 4).text, remedy);
+    wt_row_caution(r, q->model,
+                   "on %s, batch %s of %s would not fit: it needs at least %s GiB a GPU (weights "
+                   "%s, %s %s), and the card has %s; %s",
+                   q->gpu->name, wt_number_text(q->pass.batch, 15).text, q->subject,
+                   gib(need.all).text, gib(need.weights).text,
+                   need.cache > need.activations ? "KV cache" : "activations",
+                   gib(fmax(need.cache, need.activations)).text,
+                   wt_number_text(q->gpu->memory_gib, 4).text, remedy);
 }
 
 static void caution_model(wt_row *r, const wt_question *q) {

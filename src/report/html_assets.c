@@ -23,19 +23,20 @@ static const char style[] =
     ".warnings p{margin:.4rem 0}\n"
     ".warnings pre{border:0;padding:0;margin:.2rem 0 .6rem;white-space:pre-wrap;"
     "color:var(--muted)}\n"
-    /* A wide table may use the right margin. A shadow, which a cover hides at the end of the
+    /* A wide table may use both margins. A shadow, which a cover hides at the end of the
      * scroll, shows where there is still more. */
-    ".table{margin:1rem 0;overflow:auto;width:max-content;"
-    "max-width:max(100%,50vw + 23rem);"
+    ".table{margin:1rem 0;overflow:auto;width:max-content;min-width:100%;"
+    "max-width:max(100%,100vw - 3rem);position:relative;left:50%;transform:translateX(-50%);"
     "background:linear-gradient(var(--paper) 0 0) right/1rem 100% no-repeat local,"
     "linear-gradient(to left,#8888,#8880) right/.8rem 100% no-repeat}\n"
-    ".tall{max-height:27rem}@media (max-width:54rem){.table{max-width:100%}}\n"
+    ".tall{max-height:27rem}\n"
     "table{border-collapse:collapse;font-size:.9rem;font-variant-numeric:tabular-nums}\n"
     "th,td{padding:.3rem .6rem;text-align:left;white-space:nowrap;vertical-align:baseline;"
     "border-bottom:1px solid var(--rule)}\n"
     "tr>:first-child{padding-left:0}\n"
     "th{position:sticky;top:0;background:var(--paper);white-space:normal;overflow-wrap:normal;"
     "vertical-align:bottom;box-shadow:inset 0 -1px var(--muted)}\n"
+    ".faint{color:var(--muted);background:#8881;font-style:italic}\n"
     ".n{text-align:right}\n"
     ".long{white-space:normal;min-width:14rem}\n"
     "dl{display:grid;grid-template-columns:fit-content(35%) 1fr;gap:.25rem 1.2rem;"
@@ -59,7 +60,8 @@ static const char style[] =
     "main{padding-top:1.2rem}h1+.answer{font-size:1.25rem}}\n"
     "@media print{body{font-size:10.5pt}main{padding:0;max-width:none}"
     "button,.tip,.spot,.data:not([open]){display:none}h2{break-after:avoid}"
-    "tr{break-inside:avoid}.table{max-height:none;overflow:visible;width:auto}th{position:static}"
+    "tr{break-inside:avoid}.table{max-height:none;overflow:visible;width:auto;left:0;"
+    "transform:none}th{position:static}"
     "table{font-size:8pt}th,td{white-space:normal;padding:.2rem .4rem}.long{min-width:0}"
     "pre{white-space:pre-wrap}}\n";
 

@@ -53,7 +53,8 @@ bool wt_html_grid(const wt_block *grid, size_t bytes, FILE *stream) {
     start_table(stream, lines - 1);
     size_t line = 0;
     for (size_t spent = 0; line < lines && has_room(line, spent, bytes); line++) {
-        fputs("<tr>", stream);
+        bool faint = grid->faint_from > 0 && line >= grid->faint_from;
+        fputs(faint ? "<tr class=\"faint\">" : "<tr>", stream);
         for (size_t i = 0; i < grid->columns && line * grid->columns + i < grid->cell_count; i++) {
             spent += write_cell(stream, line == 0, !columns[i].has_words, wt_grid_next(&cursor));
         }

@@ -150,6 +150,13 @@ void wt_report_cell(wattle_report *report, const char *format, ...) {
     report->failed |= grid->text.failed;
 }
 
+void wt_report_faint_rows(wattle_report *report) {
+    wt_block *grid = report->failed ? NULL : &report->blocks[report->block_count - 1];
+    if (grid && grid->faint_from == 0) {
+        grid->faint_from = grid->cell_count / grid->columns;
+    }
+}
+
 void wt_report_warn(wattle_report *report, const char *format, ...) {
     wt_text text = {0};
     va_list args;

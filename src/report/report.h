@@ -28,6 +28,7 @@ typedef struct {
     wt_text text;      /* for a grid, its cells in reading order, each ending in a NUL */
     size_t columns;    /* of a grid, whose first row is its header */
     size_t cell_count; /* likewise */
+    size_t faint_from; /* the first row that a page sets back, with those after it; 0 for none */
     wt_plot *plot;
     bool pages_only;
 } wt_block;
@@ -69,6 +70,9 @@ void wt_report_grid(wattle_report *report, const char *headers);
 void wt_report_bare_grid(wattle_report *report, size_t columns);
 /* Adds the next cell, in reading order, to the grid just started. */
 void wt_report_cell(wattle_report *report, const char *format, ...) WT_PRINTF(2, 3);
+/* The rows still to come in that grid matter less: a page sets them apart. Their cells must say
+ * why, since the other forms do not. */
+void wt_report_faint_rows(wattle_report *report);
 /* The same warning twice is kept once. */
 void wt_report_warn(wattle_report *report, const char *format, ...) WT_PRINTF(2, 3);
 /* A warning, and lines that say what to do about it. */

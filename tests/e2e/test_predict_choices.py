@@ -136,8 +136,18 @@ class Choosing(Predictions):
         job = [*GENERATE, "--gpu", "a10,l4,l40s", "--batch", "1,128", "--max-token-time", 30]
         result = self.wattle(*job)
         self.assertIn("Limits: 30.0 s for each later token.", result.stdout)
-        self.assertRegex(result.stdout, r"l4 +128 .* 34.4 GiB .* does not fit")
+        self.assertRegex(result.stdout, r"l4 +128 +does not fit .* 34.4 GiB")
+        self.assertIn("on a10, batch 128 of llama-3.1-8b would not fit", result.stderr)
         self.assertEqual(result.stderr.count("warning"), 1)
+
+    def test_a_page_says_what_was_asked_how_sure_the_best_is_and_what_is_ruled_out(self):
+        job = [*GENERATE, "--gpu", "t4,l4,rtx-4090", "--batch", "1,128", "--max-token-time", "1s"]
+        page = self.wattle(*job, "--html", "-").stdout
+        asked = "llama-3.1-8b, vllm, generate, tokens 1000, new_tokens 200"
+        self.assertIn(f"<h1>6 predictions for {asked}</h1>", page)
+        self.assertIn("(forecast; 90%: ", page)
+        ruled_out = sum(not row["suits"] for row in self.every(*job))
+        self.assertTrue(0 < page.count('<tr class="faint">') == ruled_out < 6)
 
     def test_a_limit_on_memory_moves_what_needs_more_down(self):
         job = [*GENERATE, "--gpu", "l40s", "--precision", "bf16,fp8", "--batch", "8,64"]
