@@ -87,6 +87,7 @@ class Promises(MachineTest):
             "compare": ["compare", TABLES / "pairs.csv", "--outcome", "tokens"],
             "predict": ["predict", *serving],
             "choose": ["predict", *serving, "--batch", "1,8", "--max-token-time", "1s"],
+            "rate": ["predict", *serving, "--batch", "1,8", "--rate", 2],
             "gpus": ["gpus"],
             "evaluate": ["evaluate", TABLES / "models.csv"],
             "tune": ["tune", TABLES / "clocks.csv", "--max-slowdown", "5%"],
