@@ -27,6 +27,7 @@ static const char style[] =
      * scroll, shows where there is still more. */
     ".table{margin:1rem 0;overflow:auto;width:max-content;min-width:100%;"
     "max-width:max(100%,100vw - 3rem);position:relative;left:50%;transform:translateX(-50%);"
+    "transform:translateX(round(-50%,1px));"
     "background:linear-gradient(var(--paper) 0 0) right/1rem 100% no-repeat local,"
     "linear-gradient(to left,#8888,#8880) right/.8rem 100% no-repeat}\n"
     ".tall{max-height:27rem}\n"
