@@ -28,7 +28,8 @@ wt_entry wt_entry_of(const wattle_predict_options *options, const wt_question *q
         .token_s = wt_token_s(question, answer),
         .memory_bytes = question->memory_bytes,
         .throughput = yield.name ? wt_question_yield(question).count / answer->outcome.time_s : NAN,
-        .in_flight = options->rate > 0 ? site->serving.in_flight : NAN,
+        .in_flight = site->serving.in_flight,
+        .wait_s = site->continuous ? NAN : site->wait_s,
         .site = *site,
     };
     if (site->continuous) {
@@ -37,7 +38,7 @@ wt_entry wt_entry_of(const wattle_predict_options *options, const wt_question *q
         e.first_token_s = s->first_token_s;
         e.token_s = s->token_s;
         e.power_w = s->power_w;
-        e.throughput = options->rate > 0 ? NAN : e.throughput; /* the rate has set it */
+        e.throughput = NAN; /* the rate has set it */
     } else {
         e.starts_together = wt_batches_continuously(question) && !isnan(e.token_s);
     }

@@ -18,6 +18,7 @@ typedef struct {
     double memory_bytes;  /* that a model needs on each GPU; else NAN */
     double throughput;    /* tokens or images a second */
     double in_flight;     /* on each copy of the model, where a rate decides that; else NAN */
+    double wait_s;        /* for a batch to fill, where one must; else NAN */
     bool starts_together; /* the times are a batch's, though its engine would not run it so */
     wt_site site;
 } wt_entry;

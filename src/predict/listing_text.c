@@ -84,7 +84,7 @@ static const figure figures[] = {
     {"Time", offsetof(wt_entry, time_s), WT_SECONDS},
     {"First token", offsetof(wt_entry, first_token_s), WT_SECONDS},
     {"Next tokens", offsetof(wt_entry, token_s), WT_SECONDS},
-    {"Wait", offsetof(wt_entry, site.wait_s), WT_SECONDS},
+    {"Wait", offsetof(wt_entry, wait_s), WT_SECONDS},
     {"In flight", offsetof(wt_entry, in_flight), WT_PLAIN},
     {"Throughput/s", offsetof(wt_entry, throughput), WT_PLAIN},
     {"Power", offsetof(wt_entry, power_w), WT_WATTS},
@@ -197,13 +197,12 @@ static void say_batching(const wt_listing *l) {
     }
     if (continuous) {
         wt_report_say(l->report, WT_BLOCK_NOTE,
-                      "vLLM batches continuously: its batch is the %srequests in flight, and its "
-                      "times are means, with no queueing.",
-                      l->options->rate > 0 ? "most " : "");
+                      "vLLM batches continuously: its batch is the most requests in flight, and "
+                      "its times are means, with no queueing.");
     } else if (together) {
         wt_report_say(l->report, WT_BLOCK_NOTE,
-                      "Times are of requests that start together. With a rate or a limit on time, "
-                      "they are of vLLM's continuous batching.");
+                      "Times are of requests that start together. With --rate, they are of vLLM's "
+                      "continuous batching, where a first token comes sooner.");
     }
 }
 

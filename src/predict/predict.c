@@ -113,12 +113,6 @@ static bool add_prediction(prediction *p, size_t row, const wt_question *q, cons
     }
     wt_answer_put(p->report->rows, p->count, q, &answer);
     wt_site_put(p->report->rows, p->count, &site);
-    if (!wt_site_batch_continuously(p->options, q, &answer, &site, p->error)) {
-        return false;
-    }
-    if (site.continuous) {
-        wt_site_put(p->report->rows, p->count, &site);
-    }
     p->entries[p->count] = wt_entry_of(p->options, q, &answer, &site);
     p->entries[p->count].row = p->count;
     if (p->options->max_first_token_s > 0 && isnan(p->entries[p->count].first_token_s)) {

@@ -13,7 +13,7 @@ typedef struct {
 /* Whether it asks about whole requests, and of an engine that serves them so. */
 bool wt_batches_continuously(const wt_question *question);
 /* `rate` is the requests a second that come to one copy, at most what it serves with the question's
- * batch in flight; or NAN, for just that many. */
+ * batch in flight. */
 bool wt_serve(const wt_question *question, const wt_answer *answer, double rate,
               wt_serving *serving, wattle_error *error);
 

@@ -32,10 +32,11 @@ bool wt_site_check(const wattle_predict_options *options, wattle_error *error) {
     return true;
 }
 
-/* Whole copies of the model serve full batches, and idle at their clock for the rest of the time.
- */
-static bool serve(double rate, const wt_question *q, const wt_outcome *out, wt_site *site,
+/* Whole copies of the model serve full batches, and idle at their clock for the rest of the time. A
+ * copy that batches continuously serves as many when it is full, so their number is the same. */
+static bool serve(double rate, const wt_question *q, const wt_answer *answer, wt_site *site,
                   wattle_error *error) {
+    const wt_outcome *out = &answer->outcome;
     if (q->model && (q->pass.phase == WT_DECODE || q->pass.phase == WT_TRAIN)) {
         wt_error_set(error, WATTLE_BAD_INPUT, "a rate is of whole requests, and this is one step");
         return wt_remedy(error, "use --phase generate with --new-tokens, or prefill");
@@ -43,74 +44,47 @@ static bool serve(double rate, const wt_question *q, const wt_outcome *out, wt_s
     double busy = rate * out->time_s / q->pass.batch; /* copies' worth */
     double copies = ceil(busy);
     site->gpus = copies * q->pass.tp;
-    site->wait_s = (q->pass.batch - 1) / rate;
     site->utilization = busy / copies;
+    site->continuous = wt_batches_continuously(q);
+    if (site->continuous) {
+        bool ok = wt_serve(q, answer, rate / copies, &site->serving, error);
+        site->wait_s = 0;
+        site->request_j = copies * site->serving.power_w / rate;
+        return ok;
+    }
+    site->wait_s = (q->pass.batch - 1) / rate;
     double idle_w = q->pass.tp * wt_idle_w(q->gpu, q->setting.freq_mhz);
     site->request_j = (busy * out->power_w + (copies - busy) * idle_w) / rate;
     return true;
 }
 
-static void add_overheads(const wattle_predict_options *o, const wt_question *question,
-                          const wt_outcome *out, wt_site *site) {
+bool wt_site_of(const wattle_predict_options *options, const wt_question *question,
+                const wt_answer *answer, wt_site *site, wattle_error *error) {
+    const wattle_predict_options *o = options;
+    const wt_outcome *out = &answer->outcome;
+    *site = (wt_site){.gpus = NAN,
+                      .utilization = NAN,
+                      .request_j = NAN,
+                      .wait_s = NAN,
+                      .yield = o->rate > 0 ? (wt_yield){1, "request"} : wt_question_yield(question),
+                      .serving = {NAN, NAN, NAN, NAN, NAN, NAN}};
+    if (o->rate > 0 && !serve(o->rate, question, answer, site, error)) {
+        return false;
+    }
     double gpu_s = o->rate > 0 ? site->gpus / o->rate : question->pass.tp * out->time_s;
     double energy_j = ((o->rate > 0 ? site->request_j : out->energy_j) + o->host_power_w * gpu_s) *
                       fmax(o->pue, 1);
     site->energy_j = o->host_power_w > 0 || o->pue > 0 ? energy_j : NAN;
     site->cost = o->price_per_kwh > 0 ? energy_j / kwh_j * o->price_per_kwh : NAN;
     site->carbon_g = o->carbon_g_per_kwh > 0 ? energy_j / kwh_j * o->carbon_g_per_kwh : NAN;
-}
-
-bool wt_site_of(const wattle_predict_options *options, const wt_question *question,
-                const wt_answer *answer, wt_site *site, wattle_error *error) {
-    const wattle_predict_options *o = options;
-    *site = (wt_site){NAN,
-                      NAN,
-                      NAN,
-                      NAN,
-                      .yield = o->rate > 0 ? (wt_yield){1, "request"} : wt_question_yield(question),
-                      .serving = {NAN, NAN, NAN, NAN, NAN, NAN}};
-    if (o->rate > 0 && !serve(o->rate, question, &answer->outcome, site, error)) {
-        return false;
-    }
-    add_overheads(o, question, &answer->outcome, site);
     return true;
-}
-
-bool wt_site_batch_continuously(const wattle_predict_options *options, const wt_question *question,
-                                const wt_answer *answer, wt_site *site, wattle_error *error) {
-    const wattle_predict_options *o = options;
-    bool timed = o->max_time_s > 0 || o->max_first_token_s > 0 || o->max_token_s > 0;
-    site->continuous = wt_batches_continuously(question) &&
-                       (o->rate > 0 || (timed && !isnan(wt_token_s(question, answer))));
-    if (!site->continuous) {
-        return true;
-    }
-    /* A copy that is full serves as many either way, so the number of GPUs stands. */
-    double rate = o->rate * question->pass.tp / site->gpus;
-    if (!wt_serve(question, answer, rate, &site->serving, error)) {
-        return false;
-    }
-    site->wait_s = NAN;
-    site->request_j = site->serving.power_w / rate;
-    add_overheads(o, question, &answer->outcome, site);
-    return true;
-}
-
-typedef struct {
-    const char *name;
-    double value;
-} figure;
-
-static void put_known(wattle_table *table, size_t row, const figure *figures, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (!isnan(figures[i].value)) {
-            wattle_table_set_number(table, row, figures[i].name, figures[i].value);
-        }
-    }
 }
 
 void wt_site_put(wattle_table *table, size_t row, const wt_site *site) {
-    const figure together[] = {
+    const struct {
+        const char *name;
+        double value;
+    } figures[] = {
         {"predicted_gpus", site->gpus},
         {"predicted_wait_s", site->wait_s},
         {"predicted_utilization", site->utilization},
@@ -118,34 +92,26 @@ void wt_site_put(wattle_table *table, size_t row, const wt_site *site) {
         {"predicted_site_energy_j", site->energy_j},
         {"predicted_cost", site->cost},
         {"predicted_carbon_g", site->carbon_g},
-    };
-    const figure continuous[] = {
         {"serving_time_s", site->serving.time_s},
         {"serving_first_token_s", site->serving.first_token_s},
         {"serving_token_s", site->serving.token_s},
         {"serving_in_flight", site->serving.in_flight},
-        {"serving_request_j", site->request_j},
-        {"serving_site_energy_j", site->energy_j},
-        {"serving_cost", site->cost},
-        {"serving_carbon_g", site->carbon_g},
     };
-    if (site->continuous) {
-        put_known(table, row, continuous, WT_COUNT(continuous));
-    } else {
-        put_known(table, row, together, WT_COUNT(together));
+    for (size_t i = 0; i < WT_COUNT(figures); i++) {
+        if (!isnan(figures[i].value)) {
+            wattle_table_set_number(table, row, figures[i].name, figures[i].value);
+        }
     }
 }
 
 static void describe_serving(wattle_report *report, double rate, const wt_site *site) {
     const wt_serving *s = &site->serving;
-    if (rate > 0) {
-        wt_report_say(report, WT_BLOCK_SENTENCE,
-                      "%s requests a second need %.0f GPU%s, at %s of capacity, with %s in flight "
-                      "on each copy of the model: %s a request, idle time included.",
-                      wt_number_text(rate, 6).text, site->gpus, site->gpus == 1 ? "" : "s",
-                      wt_percent(site->utilization).text, wt_rounded(s->in_flight).text,
-                      wt_quantity(site->request_j, WT_JOULES).text);
-    }
+    wt_report_say(report, WT_BLOCK_SENTENCE,
+                  "%s requests a second need %.0f GPU%s, at %s of capacity, with %s in flight "
+                  "on each copy of the model: %s a request, idle time included.",
+                  wt_number_text(rate, 6).text, site->gpus, site->gpus == 1 ? "" : "s",
+                  wt_percent(site->utilization).text, wt_rounded(s->in_flight).text,
+                  wt_quantity(site->request_j, WT_JOULES).text);
     if (!isnan(s->token_s)) {
         wt_report_say(report, WT_BLOCK_SENTENCE,
                       "Batched continuously, a request has its first token in %s, and another "

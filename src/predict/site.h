@@ -21,10 +21,6 @@ bool wt_site_of(const wattle_predict_options *options, const wt_question *questi
                 const wt_answer *answer, wt_site *site, wattle_error *error);
 /* Adds only the columns that were asked for. */
 void wt_site_put(wattle_table *table, size_t row, const wt_site *site);
-/* wt_site_of is for batches that start together. Where the engine batches continuously, and a rate
- * or a limit on time makes that matter, this changes the site to suit. */
-bool wt_site_batch_continuously(const wattle_predict_options *options, const wt_question *question,
-                                const wt_answer *answer, wt_site *site, wattle_error *error);
 void wt_site_describe(wattle_report *report, const wattle_predict_options *options,
                       const wt_site *site);
 

@@ -98,7 +98,7 @@ class Choosing(Predictions):
             self.assertEqual(alone["predicted_energy_j"], row["predicted_energy_j"])
 
     def test_a_limit_moves_what_is_too_slow_down(self):
-        job = [*EAGER, "--gpu", "h100-sxm", "--batch", "1,8,64"]
+        job = [*GENERATE, "--gpu", "h100-sxm", "--batch", "1,8,64"]
         free = self.every(*job)
         self.assertEqual([r["batch"] for r in free], [64, 8, 1])
         for flag, column in ("--max-first-token", "first_token"), ("--max-token-time", "token"):
@@ -157,7 +157,7 @@ class Choosing(Predictions):
         self.refused([*job, "--max-memory", 20], "a size with its unit")
 
     def test_a_rate_counts_whole_gpus_and_their_idle_time(self):
-        job = [*GENERATE, "--gpu", "h100-sxm", "--batch", 16, "--tp", 2]
+        job = [*EAGER, "--gpu", "h100-sxm", "--batch", 16, "--tp", 2]
         p = self.one(*job)
         one_copy = 16 / p["predicted_time_s"]
         idle_w = p["predicted_power_w"] - p["predicted_dynamic_power_w"]
@@ -200,23 +200,26 @@ class ContinuousBatching(Predictions):
     H100 = (*GENERATE, "--gpu", "h100-sxm")
 
     def test_a_first_token_needs_one_prompt_and_the_later_ones_carry_the_rest(self):
-        alone, full = (
-            self.one(*self.H100, "--batch", n, "--max-first-token", "100ms") for n in (1, 128)
-        )
-        for time in "time_s", "first_token_s", "token_s":
-            self.assertEqual(alone[f"serving_{time}"], alone[f"predicted_{time}"])
+        alone, batch = (self.one(*self.H100, "--batch", n) for n in (1, 128))
+        busy = [*self.H100, "--batch", 128, "--rate", (1 - 1e-9) * 128 / batch["predicted_time_s"]]
+        full = self.one(*busy, "--max-first-token", "100ms")
         self.assertTrue(full["suits"] and full["predicted_first_token_s"] > 1)
         prompt, step = alone["predicted_first_token_s"], full["predicted_token_s"]
-        self.assert_near(full["serving_first_token_s"], prompt + step, 1e-9)
-        self.assert_near(full["serving_time_s"], full["predicted_time_s"] + step, 1e-9)
-        limit = ["--max-token-time", 1.1 * step]
-        self.assertFalse(self.one(*self.H100, "--batch", 128, *limit)["suits"])
+        self.assert_near(full["serving_first_token_s"], prompt + step, 1e-6)
+        self.assert_near(full["serving_time_s"], full["predicted_time_s"] + step, 1e-6)
+        self.assertFalse(self.one(*busy, "--max-token-time", 1.1 * step)["suits"])
+
+    def test_without_a_rate_limits_are_on_the_predicted_times(self):
+        job = [*self.H100, "--batch", "1,128", "--max-first-token", "100ms"]
+        for row in self.every(*job):
+            self.assertEqual(row["suits"], row["predicted_first_token_s"] <= 0.1)
+        self.assertIn("With --rate", self.wattle(*job).stdout)
 
     def test_the_number_in_flight_settles_where_the_rate_is_served(self):
         p = self.one(*self.H100, "--batch", 24)
         r = self.one(*self.H100, "--batch", 128, "--rate", 24 / p["predicted_time_s"])
         self.assert_near(r["serving_in_flight"], 24, 1e-6)
-        self.assert_near(r["serving_request_j"], p["predicted_energy_j"] / 24, 1e-6)
+        self.assert_near(r["predicted_request_j"], p["predicted_energy_j"] / 24, 1e-6)
 
     def test_a_rare_request_runs_alone_and_pays_for_the_idle_time(self):
         for job in self.H100, (*SERVE, "--gpu", "h100-sxm"):
@@ -225,8 +228,8 @@ class ContinuousBatching(Predictions):
             self.assertTrue(r["suits"])
             self.assert_near(r["serving_time_s"], alone["predicted_time_s"], 1e-9)
             self.assert_near(r["serving_in_flight"], 0.1 * r["serving_time_s"], 1e-9)
-            self.assert_near(r["serving_request_j"], alone["predicted_request_j"], 1e-9)
-            self.assert_near(r["serving_site_energy_j"], 1.5 * r["serving_request_j"], 1e-9)
+            self.assert_near(r["predicted_request_j"], alone["predicted_request_j"], 1e-9)
+            self.assert_near(r["predicted_site_energy_j"], 1.5 * r["predicted_request_j"], 1e-9)
 
     def test_a_busy_service_needs_few_gpus_and_is_told_the_method(self):
         job = [*GENERATE, "--gpu", "l40s,h100-sxm", "--batch", "1,32,128", "--rate", 20]
