@@ -1,7 +1,7 @@
 """wattle run, when it is killed, or its disk, pipes, clock or GPU fail."""
 
-import fcntl
 import ctypes
+import fcntl
 import json
 import os
 import random
