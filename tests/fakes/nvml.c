@@ -77,7 +77,11 @@ static wt_nvml_result ask(wt_nvml_device device, const char *name, unsigned *val
 
 wt_nvml_result nvmlInit_v2(void) {
     /* Left open, and not closed on exec, as a driver's device file may be. */
-    open_file(".", "started", O_WRONLY | O_CREAT);
+    static int device_file = -1;
+    if (device_file >= 0) {
+        close(device_file);
+    }
+    device_file = open_file(".", "started", O_WRONLY | O_CREAT);
     return planted(".", "init");
 }
 

@@ -24,7 +24,7 @@ static int remove_entry(const char *path, const struct stat *info, int kind, str
 }
 
 void fuzz_empty_folder(void) {
-    REQUIRE(nftw(folder.text, remove_entry, 64, FTW_DEPTH | FTW_PHYS) == 0);
+    REQUIRE(nftw(folder.text, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0);
 }
 
 static void remove_folder(void) {
