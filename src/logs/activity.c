@@ -1,6 +1,7 @@
 #include "logs/activity.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 enum { LEVELS_AN_OCTAVE = 16, OCTAVES_BELOW_A_WATT = 4 };
@@ -23,7 +24,7 @@ wt_stretch wt_stretch_union(wt_stretch a, wt_stretch b) {
 wt_activity *wt_activity_new(void) {
     wt_activity *activity = malloc(sizeof *activity);
     if (activity) {
-        *activity = (wt_activity){.low_w = INFINITY, .used = wt_no_stretch()};
+        *activity = (wt_activity){.low_w = INFINITY};
         for (size_t i = 0; i < WT_ACTIVITY_LEVELS; i++) {
             activity->levels[i] = wt_no_stretch();
         }
@@ -41,13 +42,6 @@ void wt_activity_add_power(wt_activity *activity, wt_stretch when, double power_
     *level = wt_stretch_union(*level, when);
     activity->low_w = fmin(activity->low_w, power_w);
     activity->high_w = fmax(activity->high_w, power_w);
-}
-
-void wt_activity_add_use(wt_activity *activity, wt_stretch when, bool busy) {
-    activity->knows_use = true;
-    if (busy) {
-        activity->used = wt_stretch_union(activity->used, when);
-    }
 }
 
 static wt_stretch above(const wt_activity *activity, double power_w) {
@@ -78,7 +72,6 @@ void wt_activity_judge(const wt_activity *const *devices, size_t count, wt_stret
         high_w = fmax(high_w, devices[i]->high_w);
     }
     for (size_t i = 0; i < count; i++) {
-        worked[i] =
-            devices[i]->knows_use ? devices[i]->used : judge_by_power(devices[i], low_w, high_w);
+        worked[i] = judge_by_power(devices[i], low_w, high_w);
     }
 }

@@ -3,7 +3,6 @@
 #ifndef WT_LOGS_ACTIVITY_H
 #define WT_LOGS_ACTIVITY_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Empty if from_s > to_s. */
@@ -18,17 +17,14 @@ enum { WT_ACTIVITY_LEVELS = 320 };
 
 typedef struct {
     double low_w, high_w;
-    bool knows_use;
-    wt_stretch used; /* by the device's own count of its use */
     wt_stretch levels[WT_ACTIVITY_LEVELS];
 } wt_activity;
 
 /* The caller frees it; NULL when out of memory. */
 wt_activity *wt_activity_new(void);
 void wt_activity_add_power(wt_activity *activity, wt_stretch when, double power_w);
-void wt_activity_add_use(wt_activity *activity, wt_stretch when, bool busy);
 
-/* Fills in when each of some like devices worked; empty for one that never did. */
+/* Fills in when each of some like devices worked, by its power; empty for one that never did. */
 void wt_activity_judge(const wt_activity *const *devices, size_t count, wt_stretch *worked);
 
 #endif

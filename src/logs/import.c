@@ -80,7 +80,7 @@ static bool import_path(wt_import *import, const char *path, wattle_error *error
         const char *pattern = import->options->name;
         wt_error_set(error, WATTLE_BAD_INPUT, "%s: has no log that wattle knows%s%s", path,
                      pattern ? " and that matches --name " : "", pattern ? pattern : "");
-        if (paths.count > 0 && pattern && import->unmatched == paths.count) {
+        if (paths.count > 0 && import->unmatched == paths.count) {
             wt_error_set_remedy(error, "no name there matches, such as %s;\n" WT_PATTERN_RULES,
                                 wt_one_line(wt_keys_get(&paths, 0)).text);
         } else if (paths.count > 0) {

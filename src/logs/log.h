@@ -22,7 +22,8 @@ typedef struct {
     double total_j; /* from a tool that gives only totals, or NAN */
     wt_tally state; /* clocks and throttling, each sample weighing the same */
     size_t rows, missing, impossible;
-    size_t date_line;      /* that of its last row */
+    size_t date_line; /* that of its last row */
+    bool knows_use;
     wt_stretch used;       /* by its own count, if it has one */
     wt_activity *activity; /* only in a survey */
 } wt_log_channel;

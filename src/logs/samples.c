@@ -87,9 +87,7 @@ static void add_state(const wt_log *log, wt_log_channel *channel, wt_stretch whe
     if (sample->use >= BUSY_PERCENT) {
         channel->used = wt_stretch_union(channel->used, when);
     }
-    if (channel->activity && !isnan(sample->use)) {
-        wt_activity_add_use(channel->activity, when, sample->use >= BUSY_PERCENT);
-    }
+    channel->knows_use |= !isnan(sample->use);
     double middle_s = (when.from_s + when.to_s) / 2;
     if (middle_s < log->rules.from_s || middle_s > log->rules.to_s) {
         return;

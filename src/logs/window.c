@@ -94,12 +94,12 @@ static bool is_of_kind(const wt_log_channel *channel, wt_kind kind) {
 /* When devices of one kind worked. GPUs that never did are noted, if any did. */
 static bool find_work(const wt_log *log, wt_kind kind, wt_keys *unused, wt_stretch *work) {
     const wt_activity *devices[WT_MAX_CHANNELS];
-    const char *names[WT_MAX_CHANNELS];
+    const wt_log_channel *channels[WT_MAX_CHANNELS];
     wt_stretch worked[WT_MAX_CHANNELS];
     size_t count = 0;
     for (size_t i = 0; i < log->names.count; i++) {
         if (is_of_kind(log->channels[i], kind)) {
-            names[count] = log->channels[i]->domain.name;
+            channels[count] = log->channels[i];
             devices[count++] = log->channels[i]->activity;
         }
     }
@@ -108,12 +108,14 @@ static bool find_work(const wt_log *log, wt_kind kind, wt_keys *unused, wt_stret
     }
     wt_activity_judge(devices, count, worked);
     for (size_t i = 0; i < count; i++) {
+        worked[i] = channels[i]->knows_use ? channels[i]->used : worked[i];
         *work = wt_stretch_union(*work, worked[i]);
     }
     bool ok = true;
     for (size_t i = 0; ok && kind == WT_KIND_GPU && work->from_s < work->to_s && i < count; i++) {
+        const char *name = channels[i]->domain.name;
         ok = worked[i].from_s <= worked[i].to_s ||
-             wt_keys_add(unused, names[i], strlen(names[i])) != WT_NO_KEY;
+             wt_keys_add(unused, name, strlen(name)) != WT_NO_KEY;
     }
     return ok;
 }
