@@ -52,26 +52,26 @@ static wt_serving mix(const wt_serving *few, const wt_serving *many, double rate
 
 bool wt_serve(const wt_question *question, const wt_answer *answer, double rate,
               wt_serving *serving, wattle_error *error) {
-    const wt_question *q = question;
     wt_answer other;
-    if (!answer_for_batch(q, 1, &other, error)) {
+    if (!answer_for_batch(question, 1, &other, error)) {
         return false;
     }
     double own_prompt_s = other.parts[0].time_s;
-    wt_serving many = steady(q, q->pass.batch, answer, own_prompt_s);
+    wt_serving many = steady(question, question->pass.batch, answer, own_prompt_s);
     if (!(rate < many.rate)) {
         *serving = many;
         return true;
     }
     /* By Little's law, the rate is those in flight over the time that each takes. Bisect for the
      * two numbers in flight whose rates lie either side of this one. */
-    wt_serving few = {.power_w = q->pass.tp * wt_idle_w(q->gpu, q->setting.freq_mhz)};
+    wt_serving few = {.power_w =
+                          question->pass.tp * wt_idle_w(question->gpu, question->setting.freq_mhz)};
     while (many.in_flight - few.in_flight > 1) {
         double middle = floor((few.in_flight + many.in_flight) / 2);
-        if (!answer_for_batch(q, middle, &other, error)) {
+        if (!answer_for_batch(question, middle, &other, error)) {
             return false;
         }
-        wt_serving s = steady(q, middle, &other, own_prompt_s);
+        wt_serving s = steady(question, middle, &other, own_prompt_s);
         *(s.rate < rate ? &few : &many) = s;
     }
     *serving = mix(&few, &many, rate);
